@@ -1,0 +1,40 @@
+"""Prints steps as C functions over the vectors of include/vector.h."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from .ops import TABLE
+from .trace import PRIMITIVES, Formula
+
+SPELLINGS = {name: f"v_{name}" for name in PRIMITIVES}
+
+_INCLUDE = Path(__file__).parent / "include"
+
+
+def _function(name: str, formula: Formula) -> str:
+    names = [*formula.parameters, *(f"v{number}" for number in range(len(formula.lines)))]
+    parameters = ", ".join(f"vf {parameter}" for parameter in formula.parameters)
+    text = [f"INLINE vf step_{name}({parameters}) {{"]
+    for result, line in zip(names[len(formula.parameters) :], formula.lines, strict=True):
+        operands = ", ".join(
+            names[a] if isinstance(a, int) else f"v_splat({np.float32(a)!s}f)"
+            for a in line.operands
+        )
+        kind = "vmask" if line.name == "less" else "vf"
+        text.append(f"    {kind} {result} = {SPELLINGS[line.name]}({operands});")
+    return "\n".join([*text, f"    return {names[-1]};", "}\n"])
+
+
+def translation_unit(steps: Iterable[str], body: str, kernels: Iterable[str]) -> str:
+    """Self-contained C: the runtime, the steps, `body`, and the table of its kernels."""
+    headers = ("program.h", "vector.h", "maths.h", "frame.h")
+    return "\n".join(
+        [
+            *((_INCLUDE / header).read_text(encoding="utf-8") for header in headers),
+            *(_function(name, TABLE.steps[name]) for name in steps),
+            body,
+            f"tg_kernel *const tg_kernels[] = {{{', '.join(kernels)}}};\n",
+        ]
+    )

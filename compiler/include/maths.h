@@ -1,0 +1,71 @@
+/* Minimax polynomials, so that every CPU and C library gives the same bits.
+
+   function   range            error
+   sin, cos   |a| <= 2^20      3e-7 absolute
+   exp2       |a| <= 126       3e-7 relative
+   log2       normal a > 0     4e-7 relative */
+
+/* Adding this rounds to a whole number and leaves that number in the low bits. */
+#define ROUNDER 0x1.8p23f
+#define SQRT_HALF_BITS 0x3f3504f3u
+
+INLINE lanes l_negate_if_odd(lanes a, lanes rounded) {
+    return (lanes)((bit_lanes)a ^ ((bit_lanes)rounded << 31));
+}
+INLINE lanes l_scale_by_power(lanes a, lanes rounded) {
+    return (lanes)((bit_lanes)a + ((bit_lanes)rounded << 23));
+}
+/* a = mantissa * 2^exponent, with the mantissa in sqrt(1/2)..sqrt(2). */
+INLINE lanes l_exponent(lanes a) {
+    return __builtin_convertvector((int_lanes)((bit_lanes)a - SQRT_HALF_BITS) >> 23, lanes);
+}
+INLINE lanes l_mantissa(lanes a) {
+    return (lanes)((((bit_lanes)a - SQRT_HALF_BITS) & 0x7fffffu) + SQRT_HALF_BITS);
+}
+LIFT2(vf, negate_if_odd) LIFT2(vf, scale_by_power) LIFT1(exponent) LIFT1(mantissa)
+
+INLINE vf horner(vf sum, vf a, float coefficient) { return v_fma(sum, a, v_splat(coefficient)); }
+
+/* sin(a - half_turns * pi), where that angle is within about pi / 2 of zero. */
+INLINE vf sine_after(vf a, vf half_turns) {
+    vf r = v_fma(half_turns, v_splat(-0x1.921fb6p+1f), a);
+    r = v_fma(half_turns, v_splat(0x1.777a5cp-24f), r);
+    const vf square = v_mul(r, r);
+    vf sum = horner(v_splat(2.601946386e-06f), square, -1.980794243e-04f);
+    sum = horner(sum, square, 8.333044775e-03f);
+    sum = horner(sum, square, -1.666665877e-01f);
+    return v_fma(sum, v_mul(square, r), r);
+}
+
+INLINE vf v_sin(vf a) {
+    const vf rounded = horner(a, v_splat(0.318309886f), ROUNDER);
+    return v_negate_if_odd(sine_after(a, v_sub(rounded, v_splat(ROUNDER))), rounded);
+}
+
+INLINE vf v_cos(vf a) {
+    const vf rounded = v_add(horner(a, v_splat(0.318309886f), 0.5f), v_splat(ROUNDER));
+    const vf half_turns = v_sub(v_sub(rounded, v_splat(ROUNDER)), v_splat(0.5f));
+    return v_negate_if_odd(sine_after(a, half_turns), rounded);
+}
+
+INLINE vf v_exp2(vf a) {
+    const vf rounded = v_add(a, v_splat(ROUNDER));
+    const vf fraction = v_sub(a, v_sub(rounded, v_splat(ROUNDER)));
+    vf sum = horner(v_splat(1.326473690e-03f), fraction, 9.671516570e-03f);
+    sum = horner(sum, fraction, 5.550733756e-02f);
+    sum = horner(sum, fraction, 2.402224203e-01f);
+    sum = horner(sum, fraction, 6.931469776e-01f);
+    return v_scale_by_power(horner(sum, fraction, 1.0f), rounded);
+}
+
+INLINE vf v_log2(vf a) {
+    const vf excess = v_sub(v_mantissa(a), v_splat(1.0f));
+    vf sum = horner(v_splat(-1.458125585e-01f), excess, 2.340439619e-01f);
+    sum = horner(sum, excess, -2.488772210e-01f);
+    sum = horner(sum, excess, 2.870985366e-01f);
+    sum = horner(sum, excess, -3.602396013e-01f);
+    sum = horner(sum, excess, 4.809232465e-01f);
+    sum = horner(sum, excess, -7.213527887e-01f);
+    sum = horner(sum, excess, 1.442694962e+00f);
+    return v_fma(sum, excess, v_exponent(a));
+}

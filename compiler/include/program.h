@@ -1,0 +1,53 @@
+/* What the lowering hands to a kernel. The C library and generated code both include this. */
+#include <stddef.h>
+#include <stdint.h>
+
+/* Node codes, as in table.py. The codes of ops follow them. */
+enum { TG_NODE_CONSTANT, TG_NODE_REFERENCE, TG_NODE_X, TG_NODE_Y, TG_NODE_TIME, TG_FIRST_OP };
+
+/* What a value depends on, as a bit for x and a bit for y. Each level has its own registers. */
+enum { TG_CONSTANT, TG_X, TG_Y, TG_PIXEL, TG_LEVELS };
+
+/* Code comes in sections: one for each hoisted level, then these two. A spread copies each row's
+   y-only value across a pixel register. */
+enum { TG_SPREAD = TG_PIXEL, TG_PER_PIXEL, TG_SECTIONS };
+
+enum {
+    TG_STEP_ARITY = 4,
+    TG_CHANNELS = 3,
+    TG_TILE = 256,    /* the longest side that a kernel draws in one call */
+    TG_BAND = 64,     /* rows in a pixel register */
+    TG_MAX_LANES = 16,
+    TG_MAX_GROUP = 4, /* vectors that a step works on at once */
+};
+
+/* A register is written as number * TG_LEVELS + level. */
+typedef struct {
+    uint32_t step, result, operands[TG_STEP_ARITY];
+} tg_instruction;
+
+typedef struct {
+    const tg_instruction *code;
+    const float *constants; /* for the constant registers from number 1; number 0 is the time */
+    uint32_t constant_count;
+    uint32_t section_start[TG_SECTIONS + 1];
+    uint32_t register_count[TG_LEVELS];
+    uint32_t outputs[TG_CHANNELS], output_count;
+} tg_program;
+
+typedef struct {
+    const float *xs, *ys;
+    float time;
+    int width, height;
+    uint8_t *planes[TG_CHANNELS];
+    size_t stride;
+} tg_tile;
+
+/* `memory` is 64-byte aligned and holds every register at its tg_register_floats. */
+typedef void tg_kernel(const tg_program *program, const tg_tile *tile, void *memory);
+
+/* The extra vector keeps registers from landing on the same cache sets. */
+static inline size_t tg_register_floats(int level, size_t lanes) {
+    if (level == TG_CONSTANT) return TG_MAX_GROUP * lanes;
+    return (level == TG_PIXEL ? TG_BAND * lanes : (size_t)TG_TILE) + lanes;
+}

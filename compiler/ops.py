@@ -1,0 +1,96 @@
+"""The language. Each op is defined here, once, for every back end.
+
+Every op maps finite values within +-LARGEST to a finite value within +-LARGEST, so no texture
+holds a NaN or an infinity.
+"""
+
+import math
+
+from . import trace as p
+from .table import Table
+from .trace import Operand, Value
+
+LARGEST = 2.0**126
+TINY = 1e-6  # protected ops treat anything smaller as zero
+LARGEST_ANGLE = 2.0**20  # beyond it, neighbouring floats are more than a tenth of a radian apart
+
+_LOG_OF_TINY = -1000.0  # stands for "the base was zero"; no real log2 is near it
+
+TABLE = Table()
+op, step = TABLE.op, TABLE.step
+
+
+def _saturate(value: Value) -> Value:
+    return p.limit(value, LARGEST)
+
+
+def _clamp(value: Value, low: Operand, high: Operand) -> Value:
+    return p.minimum(p.maximum(value, low), high)
+
+
+@op(commutative=True)
+def add(a: Value, b: Value) -> Value:
+    return _saturate(a + b)
+
+
+@op()
+def sub(a: Value, b: Value) -> Value:
+    return _saturate(a - b)
+
+
+@op(commutative=True)
+def mul(a: Value, b: Value) -> Value:
+    return _saturate(a * b)
+
+
+@op()
+def div(a: Value, b: Value) -> Value:
+    return p.select(abs(b) < TINY, 0.0, _saturate(a / b))
+
+
+@op()
+def sin(a: Value) -> Value:
+    return p.select(abs(a) < LARGEST_ANGLE, p.sin(a), 0.0)
+
+
+@op()
+def cos(a: Value) -> Value:
+    return p.select(abs(a) < LARGEST_ANGLE, p.cos(a), 0.0)
+
+
+@step
+def log_of_base(a: Value) -> Value:
+    return p.select(abs(a) < TINY, _LOG_OF_TINY, p.log2(abs(a)))
+
+
+@step
+def power_from_log(log: Value, exponent: Value) -> Value:
+    power = p.exp2(p.limit(log * exponent, math.log2(LARGEST)))
+    return p.select(log < _LOG_OF_TINY / 2, 0.0, power)
+
+
+@op()
+def pow(a: Value, b: Value) -> Value:
+    # In two steps, so that the logarithm leaves the pixel loop whenever the base can.
+    return power_from_log(log_of_base(a), b)
+
+
+@op()
+def log10(a: Value) -> Value:
+    return p.select(abs(a) < TINY, 0.0, p.log2(abs(a)) * math.log10(2))
+
+
+@op()
+def mix(a: Value, b: Value, amount: Value) -> Value:
+    """Exactly `a` up to an amount of 0, exactly `b` from 1, and never outside the two."""
+    weight = _clamp(amount, 0.0, 1.0)
+    return _clamp(a * (1.0 - weight) + b * weight, p.minimum(a, b), p.maximum(a, b))
+
+
+@op()
+def linstep(a: Value, low: Value, high: Value) -> Value:
+    """0 up to `low`, 1 from `high`, and linear between."""
+    return _clamp((a - low) / p.maximum(high - low, TINY), 0.0, 1.0)
+
+
+THESIS_OPS = ("add", "sub", "mul", "div", "sin", "cos", "pow", "log10")

@@ -1,0 +1,101 @@
+"""The primitives that ops are written in, and the tracer that records their use.
+
+An op never computes: calling it on symbolic values records a formula, and each dialect spells the
+formula's primitives in its own way.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from inspect import signature
+from typing import TypeAlias
+
+# `sin` and `cos` hold for |a| <= 2^20, `exp2` for |a| <= 126 and `log2` for positive normal
+# numbers. Elsewhere their results are arbitrary, and an op must `select` them away.
+PRIMITIVES = (
+    *("add", "sub", "mul", "div", "abs", "min", "max", "limit"),
+    *("less", "select", "sin", "cos", "exp2", "log2"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Value:
+    """A float32 that is not known yet: a primitive or a step, applied to operands."""
+
+    name: str
+    operands: tuple[Operand, ...] = ()
+
+    def __add__(self, other: Operand) -> Value:
+        return Value("add", (self, other))
+
+    def __sub__(self, other: Operand) -> Value:
+        return Value("sub", (self, other))
+
+    def __rsub__(self, other: Operand) -> Value:
+        return Value("sub", (other, self))
+
+    def __mul__(self, other: Operand) -> Value:
+        return Value("mul", (self, other))
+
+    def __truediv__(self, other: Operand) -> Value:
+        return Value("div", (self, other))
+
+    def __abs__(self) -> Value:
+        return Value("abs", (self,))
+
+    def __lt__(self, other: Operand) -> Value:
+        return Value("less", (self, other))
+
+
+Operand: TypeAlias = Value | float
+
+
+def _primitive(name: str) -> Callable[..., Value]:
+    return lambda *operands: Value(name, operands)
+
+
+minimum = _primitive("min")
+maximum = _primitive("max")
+limit = _primitive("limit")  # limit(a, bound) holds a within -bound..bound
+select = _primitive("select")  # select(condition, if_true, if_false)
+sin = _primitive("sin")
+cos = _primitive("cos")
+exp2 = _primitive("exp2")
+log2 = _primitive("log2")
+
+
+@dataclass(frozen=True)
+class Line:
+    """One call in a formula. An `int` operand is an earlier value's number, a `float` a literal."""
+
+    name: str
+    operands: tuple[int | float, ...]
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Straight-line code. Values are numbered parameters first; the last line is the result."""
+
+    parameters: tuple[str, ...]
+    lines: tuple[Line, ...]
+
+
+def trace(function: Callable[..., Value]) -> Formula:
+    """Record what `function` does to its parameters, with repeated calls shared."""
+    parameters = tuple(signature(function).parameters)
+    arguments = [Value(name) for name in parameters]
+    numbers = {argument: number for number, argument in enumerate(arguments)}
+    lines: dict[str, tuple[int, Line]] = {}
+
+    def visit(operand: Operand) -> int | float:
+        if not isinstance(operand, Value):
+            return float(operand)
+        if operand not in numbers:
+            line = Line(operand.name, tuple(map(visit, operand.operands)))
+            # Keyed by repr, because value number 1 equals the literal 1.0.
+            numbers[operand] = lines.setdefault(repr(line), (len(arguments) + len(lines), line))[0]
+        return numbers[operand]
+
+    visit(function(*arguments))
+    return Formula(parameters, tuple(line for _, line in lines.values()))

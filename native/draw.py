@@ -1,0 +1,49 @@
+"""Drawing batches with compiled kernels."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core import ffi, lib
+from .language import LANGUAGE
+from .trees import Batch
+from .workers import Workers, check, pointer
+
+
+class Canvas(NamedTuple):
+    """Where pictures go. A slot starts with `[len(ys), len(xs), channels]` pixels."""
+
+    xs: NDArray[np.float32]
+    ys: NDArray[np.float32]
+    channels: int
+    slots: NDArray[np.uint8]  # [slot, byte]
+    digests: NDArray[np.uint64] | None = None
+
+
+class Orders(NamedTuple):
+    """What to draw: for each genome, which tree (or all), at what time, into which slot."""
+
+    genomes: Batch
+    trees: NDArray[np.int32]
+    times: NDArray[np.float32]
+    slots: NDArray[np.uint32]
+
+
+def draw(orders: Orders, kernels: NDArray[np.uintp], canvas: Canvas, workers: Workers) -> None:
+    drawing = {
+        "kernels": pointer("uintptr_t", kernels),
+        "trees": pointer("int32_t", orders.trees),
+        "times": pointer("float", orders.times),
+        "slots": pointer("uint32_t", orders.slots),
+        "xs": pointer("float", canvas.xs),
+        "ys": pointer("float", canvas.ys),
+        "width": len(canvas.xs),
+        "height": len(canvas.ys),
+        "channels": canvas.channels,
+        "pixels": pointer("uint8_t", canvas.slots),
+        "slot_size": canvas.slots.shape[1],
+        "digests": ffi.NULL if canvas.digests is None else pointer("uint64_t", canvas.digests),
+    }
+    described = ffi.new("tg_drawing *", drawing)
+    check(lib.tg_draw(workers.handle, LANGUAGE, orders.genomes.handle, described))

@@ -1,0 +1,51 @@
+"""Fitness measures and behaviours over batches of pictures."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core import ffi, lib
+from .planes import Pictures
+from .workers import Workers, check, pointer
+
+
+class Kernel(NamedTuple):
+    """A measure of src/kernels/all.h. Variant 0 is the default form and 1 the published."""
+
+    name: str
+    variant: int = 0
+
+
+class Scorer:
+    """Runs kernels on pictures that have the target's size."""
+
+    def __init__(
+        self, kernels: Sequence[Kernel], target: NDArray[np.uint8], workers: Workers
+    ) -> None:
+        self._columns = len(kernels)
+        self._size = target.shape[:2]
+        self._workers = workers
+        names = [ffi.new("char[]", kernel.name.encode()) for kernel in kernels]
+        variants = [kernel.variant for kernel in kernels]
+        planes = Pictures.of(target[np.newaxis])
+        scorer = lib.tg_scorer_new(workers.handle, names, variants, len(names), planes.handle)
+        self._handle = ffi.gc(check(scorer), lib.tg_scorer_free)
+
+    def __call__(self, pictures: Pictures) -> NDArray[np.float64]:
+        """The values, as `[picture, kernel]`."""
+        if (pictures.height, pictures.width) != self._size:
+            raise ValueError("the pictures must have the target's size")
+        values = np.empty((len(pictures.planes), self._columns))
+        output = pointer("double", values)
+        check(lib.tg_score(self._workers.handle, self._handle, pictures.handle, output))
+        return values
+
+
+def haar(pixels: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """The orthonormal Haar coefficients of a picture's grey, with the mean's at `[0, 0]`."""
+    workers, picture = Workers(), Pictures.of(pixels[np.newaxis])
+    coefficients = np.empty(pixels.shape[:2], np.float32)
+    check(lib.tg_haar(workers.handle, picture.handle, pointer("float", coefficients)))
+    return coefficients

@@ -1,0 +1,120 @@
+/* What Python may call. cffi reads this file, so it holds declarations only.
+
+   Functions that take workers spread a batch over them, and return false if memory ran out. */
+
+/* workers.c */
+typedef struct tg_workers tg_workers;
+tg_workers *tg_workers_new(int threads);
+void tg_workers_free(tg_workers *workers);
+
+/* trees.c. A genome is its trees, one after another, each in postfix order. */
+typedef struct {
+    uint32_t code;
+    union {
+        float value;     /* of a constant */
+        uint32_t target; /* of a reference: the position of an earlier op */
+    };
+} tg_node;
+
+typedef struct {
+    size_t count;
+    const tg_node *const *nodes;
+    const uint32_t *lengths;
+} tg_genomes;
+
+/* A step of an op's expansion, or a literal where `step` is negative. Operands number the op's
+   arguments first and its earlier parts after them. */
+typedef struct {
+    int32_t step;
+    float literal;
+    uint32_t arity, operands[4];
+} tg_part;
+
+/* Both arrays of numbers are indexed by node code; `first_part` has one entry more. */
+typedef struct {
+    const uint32_t *arity, *first_part;
+    const tg_part *parts;
+    uint32_t code_count;
+    float largest; /* of a constant's magnitude */
+} tg_language;
+
+/* How many trees the nodes make, or 0 if they are malformed. Everything else trusts its genomes. */
+uint32_t tg_count_trees(const tg_language *language, const tg_node *nodes, uint32_t length);
+
+/* A hash of each tree, and the depth of each genome's deepest. */
+bool tg_survey(tg_workers *workers, const tg_language *language, const tg_genomes *genomes,
+               int trees, uint64_t *hashes, uint32_t *depths);
+
+/* lower.c. Lowers one tree of a genome, or all of them where `tree` is negative. The result is
+   valid until the workers' next job. */
+typedef struct {
+    const uint32_t *code, *outputs; /* six numbers an instruction */
+    const float *constants;
+    uint32_t length, output_count, constant_count, spread_start, spread_end;
+} tg_listing;
+bool tg_list(tg_workers *workers, const tg_language *language, const tg_node *nodes,
+             uint32_t length, int tree, tg_listing *listing);
+
+/* draw.c. Picture i goes to pixels + slots[i] * slot_size, with its channels interleaved. */
+typedef struct {
+    const uintptr_t *kernels;
+    const int32_t *trees; /* as for tg_list */
+    const float *times;
+    const uint32_t *slots;
+    const float *xs, *ys;
+    int width, height, channels;
+    uint8_t *pixels;
+    size_t slot_size;
+    uint64_t *digests; /* optional: a hash of each slot's pixels, padding included */
+} tg_drawing;
+bool tg_draw(tg_workers *workers, const tg_language *language, const tg_genomes *genomes,
+             const tg_drawing *drawing);
+
+/* breed.c. Child i depends on keys[i] and its parents alone. It is written to children[i], which
+   has room for its parents and a grown subtree. */
+typedef struct {
+    const uint32_t *ops;
+    const float *constant_scales;
+    uint32_t op_count, scale_count;
+    uint32_t trees, max_depth, max_nodes;
+    uint32_t min_initial_depth, max_initial_depth, mutation_depth;
+    double inner_node_rate;
+} tg_breeding;
+typedef struct {
+    const uint64_t *keys;
+    tg_node *const *children;
+    uint32_t *lengths;
+} tg_litter;
+bool tg_initialise(tg_workers *workers, const tg_language *language, const tg_breeding *breeding,
+                   size_t count, const tg_litter *litter);
+bool tg_cross(tg_workers *workers, const tg_language *language, const tg_breeding *breeding,
+              const tg_genomes *recipients, const tg_genomes *donors, const tg_litter *litter);
+bool tg_mutate(tg_workers *workers, const tg_language *language, const tg_breeding *breeding,
+               const tg_genomes *parents, const tg_litter *litter);
+
+/* planes.c. Maps tree hashes to slots, reusing the least recently used. `count` is at most the
+   capacity. Lists the positions whose slot must be drawn, and returns how many there are. */
+typedef struct tg_slots tg_slots;
+tg_slots *tg_slots_new(uint32_t capacity);
+void tg_slots_free(tg_slots *cache);
+size_t tg_slots_assign(tg_slots *cache, const uint64_t *hashes, size_t count, uint32_t *slots,
+                       uint32_t *missing);
+
+/* measure.c. Picture i has one or three planes, at pixels + slots[i * channels + c] * slot_size.
+   A slot is a multiple of 64 bytes, with at least 64 zeros after its pixels. */
+typedef struct {
+    size_t count, slot_size;
+    const uint8_t *pixels;
+    const uint32_t *slots;
+    const uint64_t *digests; /* optional: slots with equal digests hold equal pixels */
+    int width, height, channels;
+} tg_pictures;
+typedef struct tg_scorer tg_scorer;
+tg_scorer *tg_scorer_new(tg_workers *workers, const char *const *names, const int *variants,
+                         int count, const tg_pictures *target);
+void tg_scorer_free(tg_scorer *scorer);
+bool tg_score(tg_workers *workers, tg_scorer *scorer, const tg_pictures *pictures, double *values);
+bool tg_haar(tg_workers *workers, const tg_pictures *picture, float *coefficients);
+
+/* dispatch.c. The instruction set in use: the CPU's best, unless $TEXGEN_ISA names a lesser. */
+const char *tg_instruction_set(void);

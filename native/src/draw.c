@@ -1,0 +1,61 @@
+/* Lowers genomes and hands them, tile by tile, to generated kernels. */
+#include "internal.h"
+
+typedef struct {
+    const tg_language *language;
+    const tg_genomes *genomes;
+    const tg_drawing *drawing;
+    int part_rows, parts; /* a picture is split only when there are too few to share out */
+} drawing_job;
+
+static void *registers_for(const tg_program *program, tg_arena *arena) {
+    size_t floats = 0;
+    for (int level = 0; level < TG_LEVELS; level++)
+        floats += program->register_count[level] * tg_register_floats(level, TG_MAX_LANES);
+    return TAKE(arena, float, floats);
+}
+
+static void draw_part(void *job, size_t item, tg_arena *arena) {
+    const drawing_job *j = job;
+    const tg_drawing *d = j->drawing;
+    const size_t index = item / j->parts, width = d->width;
+    const int top = item % j->parts * j->part_rows, bottom = MIN(top + j->part_rows, d->height);
+    tg_kernel *kernel = (tg_kernel *)d->kernels[index];
+    uint8_t *picture = d->pixels + d->slots[index] * d->slot_size;
+
+    tg_program program;
+    tg_lower(j->language, j->genomes->nodes[index], j->genomes->lengths[index], d->trees[index],
+             arena, &program);
+    void *registers = registers_for(&program, arena);
+
+    /* Strips are tall, so in a wide picture their rows would fall on the same cache sets. */
+    const bool staged = d->channels > 1 || width > TG_TILE;
+    tg_tile tile = {.time = d->times[index], .stride = MIN(width, TG_TILE)};
+    for (uint32_t c = 0; staged && c < TG_CHANNELS; c++)
+        tile.planes[c] = c < program.output_count ? tg_take(arena, TG_TILE * TG_TILE) : tile.planes[0];
+
+    for (int y = top; y < bottom; y += TG_TILE)
+        for (size_t x = 0; x < width; x += TG_TILE) {
+            uint8_t *out = picture + (y * width + x) * d->channels;
+            tile.xs = d->xs + x, tile.width = MIN(TG_TILE, width - x);
+            tile.ys = d->ys + y, tile.height = MIN(TG_TILE, bottom - y);
+            if (!staged) tile.planes[0] = out;
+            kernel(&program, &tile, registers);
+            for (int row = 0; staged && row < tile.height; row++, out += width * d->channels) {
+                const size_t at = row * tile.stride;
+                if (d->channels == 1) memcpy(out, tile.planes[0] + at, tile.width);
+                else tg_cpu->interleave(tile.planes[0] + at, tile.planes[1] + at,
+                                        tile.planes[2] + at, out, tile.width);
+            }
+        }
+    if (d->digests) d->digests[d->slots[index]] = tg_cpu->digest(picture, d->slot_size);
+}
+
+bool tg_draw(tg_workers *workers, const tg_language *language, const tg_genomes *genomes,
+             const tg_drawing *drawing) {
+    const size_t threads = tg_thread_count(workers), wanted = threads > 1 ? 4 * threads : 1;
+    const size_t share = drawing->digests ? 1 : 1 + (wanted - 1) / MAX(genomes->count, 1);
+    const int rows = ROUND_UP((drawing->height + share - 1) / share, TG_BAND);
+    drawing_job job = {language, genomes, drawing, rows, (drawing->height + rows - 1) / rows};
+    return tg_for_each(workers, genomes->count * job.parts, draw_part, &job);
+}

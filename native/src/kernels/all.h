@@ -1,0 +1,20 @@
+/* The kernels, compiled once for each instruction set. Every one gives the same bits on each:
+   sums are of integers, or in an order that does not depend on the vector width. */
+#include "colour.h"
+#include "direct.h"
+#include "entropy.h"
+#include "pixels.h"
+#include "wavelet.h"
+
+static const tg_measure measures[] = {
+    {"direct", prepare_direct, score_direct},
+    {"wavelet", prepare_wavelet, score_wavelet},
+    {"red", NULL, mean_red},
+    {"green", NULL, mean_green},
+    {"blue", NULL, mean_blue},
+    {"luminosity", NULL, luminosity},
+    {"entropy", NULL, entropy},
+    {NULL, NULL, NULL},
+};
+
+const tg_kernels KERNELS = {KERNELS_NAME, measures, export_haar, interleave, digest};

@@ -1,0 +1,217 @@
+/* Lowering: from a genome to a register program.
+
+   Ops expand to steps; equal steps on equal operands are shared; each step runs at the level of
+   what it depends on; registers are reused once their value is dead. It does no arithmetic and
+   knows no op, so it cannot change a pixel. */
+#include "internal.h"
+
+enum { INPUT = 0x10000, LITERAL, SPREAD }; /* in place of a step */
+enum { TIME_VALUE, X_VALUE, Y_VALUE, INPUT_COUNT };
+#define PINNED UINT32_MAX
+
+typedef struct {
+    uint32_t step, operands[TG_STEP_ARITY]; /* what makes two values equal */
+} recipe;
+
+typedef struct {
+    recipe recipe;
+    uint8_t arity, section;
+    uint32_t last_use; /* the last value of its own section to read it, or PINNED */
+    uint32_t name;     /* its register */
+} value;
+
+typedef struct {
+    value *values;
+    uint32_t count, *table, mask;
+    uint32_t in_section[TG_SECTIONS];
+} graph;
+
+static int level_of(const value *v) { return MIN(v->section, TG_PIXEL); }
+
+static uint32_t intern(graph *g, recipe r, int arity, int section) {
+    uint64_t hash = r.step;
+    for (int k = 0; k < TG_STEP_ARITY; k++) hash = (hash + r.operands[k]) * 0x9e3779b97f4a7c15u;
+    uint32_t place = (hash >> 32) & g->mask;
+    for (; g->table[place]; place = (place + 1) & g->mask)
+        if (!memcmp(&g->values[g->table[place]].recipe, &r, sizeof r)) return g->table[place];
+
+    const uint32_t id = g->table[place] = g->count++;
+    g->values[id] = (value){r, arity, section, 0, 0};
+    g->in_section[section] += r.step != LITERAL;
+    for (int k = 0; k < arity; k++) {
+        value *operand = &g->values[r.operands[k]];
+        operand->last_use = MAX(operand->last_use, operand->section == section ? id : PINNED);
+    }
+    return id;
+}
+
+static uint32_t literal(graph *g, float number) {
+    recipe r = {LITERAL, {0}};
+    memcpy(r.operands, &number, sizeof number);
+    return intern(g, r, 0, TG_CONSTANT);
+}
+
+static uint32_t per_pixel(graph *g, uint32_t id) {
+    return g->values[id].section == TG_Y ? intern(g, (recipe){SPREAD, {id}}, 1, TG_SPREAD) : id;
+}
+
+/* `known` holds the op's arguments and has room for its parts. */
+static uint32_t expand(graph *g, const tg_language *language, uint32_t code, uint32_t *known) {
+    uint32_t count = language->arity[code];
+    for (uint32_t p = language->first_part[code]; p < language->first_part[code + 1]; p++) {
+        const tg_part *part = &language->parts[p];
+        if (part->step < 0) {
+            known[count++] = literal(g, part->literal);
+            continue;
+        }
+        recipe r = {part->step, {0}};
+        int level = TG_CONSTANT;
+        for (uint32_t k = 0; k < part->arity; k++) {
+            r.operands[k] = known[part->operands[k]];
+            level |= level_of(&g->values[r.operands[k]]);
+        }
+        if (level == TG_PIXEL)
+            for (uint32_t k = 0; k < part->arity; k++) r.operands[k] = per_pixel(g, r.operands[k]);
+        known[count++] = intern(g, r, part->arity, level == TG_PIXEL ? TG_PER_PIXEL : level);
+    }
+    return known[count - 1];
+}
+
+/* Finds where one tree lies. */
+static void locate(const tg_language *language, const tg_node *nodes, uint32_t length, int tree,
+                   uint32_t *start, uint32_t *end) {
+    uint32_t ends[TG_CHANNELS + 1] = {0}, height = 0;
+    for (uint32_t at = 0; at < length; at++) {
+        height += 1 - language->arity[nodes[at].code];
+        ends[height <= TG_CHANNELS ? height : 0] = at + 1;
+    }
+    tree = MIN((uint32_t)tree, height - 1);
+    *start = tree ? ends[tree] : 0;
+    *end = ends[tree + 1];
+}
+
+/* Marks the nodes before `start` that the nodes from there to `end` refer to. */
+static uint8_t *borrowed(const tg_language *language, const tg_node *nodes, uint32_t start,
+                         uint32_t end, tg_arena *arena) {
+    uint8_t *needed = memset(tg_take(arena, end), 0, start);
+    memset(needed + start, 1, end - start);
+    for (uint32_t at = end, open = 0; at--;) {
+        if (!open && !needed[at]) continue;
+        needed[at] = 1;
+        open += language->arity[nodes[at].code] - (open > 0);
+        if (nodes[at].code == TG_NODE_REFERENCE) needed[nodes[at].target] = 1;
+    }
+    return needed;
+}
+
+static void build(graph *g, const tg_language *language, const tg_node *nodes, uint32_t start,
+                  uint32_t end, tg_arena *arena, tg_program *program) {
+    bool borrows = false;
+    for (uint32_t at = start; at < end; at++)
+        borrows |= (nodes[at].code == TG_NODE_REFERENCE) & (nodes[at].target < start);
+    const uint8_t *needed = borrows ? borrowed(language, nodes, start, end, arena) : NULL;
+    const uint32_t from = borrows ? 0 : start;
+
+    size_t most = INPUT_COUNT + end - from;
+    for (uint32_t at = from; at < end; at++)
+        most += language->first_part[nodes[at].code + 1] - language->first_part[nodes[at].code];
+    g->values = TAKE(arena, value, 2 * most); /* each value may be spread */
+    g->mask = tg_power_of_two(2 * most + 1) - 1;
+    g->table = memset(TAKE(arena, uint32_t, g->mask + 1), 0, (g->mask + 1) * sizeof(uint32_t));
+    for (; g->count < INPUT_COUNT; g->count++) /* their numbers are their levels and registers */
+        g->values[g->count] = (value){{INPUT, {0}}, 0, g->count, PINNED, g->count};
+
+    uint32_t *ids = TAKE(arena, uint32_t, end), *const stack = TAKE(arena, uint32_t, most), *top = stack;
+    for (uint32_t at = from; at < end; at++) {
+        if (at == start) top = stack;
+        if (needed && !needed[at]) continue;
+        const tg_node node = nodes[at];
+        top -= language->arity[node.code];
+        *top = ids[at] = node.code >= TG_FIRST_OP          ? expand(g, language, node.code, top)
+                         : node.code == TG_NODE_CONSTANT  ? literal(g, node.value)
+                         : node.code == TG_NODE_REFERENCE ? ids[node.target]
+                         : node.code == TG_NODE_X         ? X_VALUE
+                         : node.code == TG_NODE_Y         ? Y_VALUE
+                                                          : TIME_VALUE;
+        top++;
+    }
+    program->output_count = top - stack;
+    for (uint32_t k = 0; k < program->output_count; k++) {
+        program->outputs[k] = per_pixel(g, stack[k]);
+        g->values[program->outputs[k]].last_use = PINNED;
+    }
+}
+
+static void allocate(graph *g, tg_arena *arena, tg_program *program) {
+    uint32_t *counts = program->register_count, next[TG_SECTIONS], *idle[TG_SECTIONS];
+    uint32_t idle_count[TG_SECTIONS] = {0}, *const idle_space = TAKE(arena, uint32_t, g->count);
+    for (int section = 0; section < TG_SECTIONS; section++) {
+        next[section] = program->section_start[section];
+        idle[section] = idle_space + next[section];
+        program->section_start[section + 1] = next[section] + g->in_section[section];
+    }
+    tg_instruction *code = TAKE(arena, tg_instruction, program->section_start[TG_SECTIONS]);
+    float *constants = TAKE(arena, float, g->count);
+    program->code = code, program->constants = constants;
+    program->constant_count = g->count - INPUT_COUNT - program->section_start[TG_SECTIONS];
+    counts[TG_CONSTANT] = 1 + program->constant_count, counts[TG_X] = counts[TG_Y] = 1;
+
+    for (uint32_t id = INPUT_COUNT, literals = 0; id < g->count; id++) {
+        value *v = &g->values[id];
+        if (v->recipe.step == LITERAL) {
+            memcpy(&constants[literals++], v->recipe.operands, sizeof(float));
+            v->name = literals * TG_LEVELS + TG_CONSTANT;
+            v->last_use = PINNED;
+            continue;
+        }
+        const int section = v->section, level = level_of(v);
+        tg_instruction *at = &code[next[section]++];
+        *at = (tg_instruction){.step = v->recipe.step};
+        for (int k = 0; k < v->arity; k++) {
+            value *operand = &g->values[v->recipe.operands[k]];
+            at->operands[k] = operand->name;
+            if (operand->last_use == id) {
+                idle[section][idle_count[section]++] = operand->name;
+                operand->last_use = PINNED; /* it may be the next operand too */
+            }
+        }
+        at->result = v->name = idle_count[section] ? idle[section][--idle_count[section]]
+                                                   : counts[level]++ * TG_LEVELS + level;
+    }
+    for (uint32_t k = 0; k < program->output_count; k++)
+        program->outputs[k] = g->values[program->outputs[k]].name;
+}
+
+void tg_lower(const tg_language *language, const tg_node *nodes, uint32_t length, int tree,
+              tg_arena *arena, tg_program *program) {
+    uint32_t start = 0, end = length;
+    if (tree >= 0) locate(language, nodes, length, tree, &start, &end);
+    graph g = {0};
+    *program = (tg_program){0};
+    build(&g, language, nodes, start, end, arena, program);
+    allocate(&g, arena, program);
+}
+
+typedef struct {
+    const tg_language *language;
+    const tg_node *nodes;
+    uint32_t length;
+    int tree;
+    tg_listing *listing;
+} listing_job;
+
+static void list_one(void *job, size_t item, tg_arena *arena) {
+    (void)item;
+    const listing_job *j = job;
+    tg_program *p = TAKE(arena, tg_program, 1);
+    tg_lower(j->language, j->nodes, j->length, j->tree, arena, p);
+    *j->listing = (tg_listing){(const uint32_t *)p->code, p->outputs, p->constants,
+                               p->section_start[TG_SECTIONS], p->output_count, p->constant_count,
+                               p->section_start[TG_SPREAD], p->section_start[TG_SPREAD + 1]};
+}
+
+bool tg_list(tg_workers *workers, const tg_language *language, const tg_node *nodes,
+             uint32_t length, int tree, tg_listing *listing) {
+    listing_job job = {language, nodes, length, tree, listing};
+    return tg_for_each(workers, 1, list_one, &job);
+}

@@ -1,0 +1,80 @@
+"""Batches of genomes. A genome is `bytes`: its trees' nodes, in postfix order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core import ffi, lib
+from .language import LANGUAGE
+from .workers import Workers, check, pointer
+
+NODE = np.dtype(
+    {"names": ["code", "value", "target"], "formats": ["u4", "f4", "u4"], "offsets": [0, 4, 4]}
+)
+
+
+def count_trees(genome: bytes) -> int:
+    """How many trees the genome holds, or 0 if it is malformed."""
+    length, spare = divmod(len(genome), NODE.itemsize)
+    nodes = ffi.from_buffer("tg_node[]", genome)
+    return 0 if spare else int(lib.tg_count_trees(LANGUAGE, nodes, length))
+
+
+class Survey(NamedTuple):
+    hashes: NDArray[np.uint64]  # [genome, tree]
+    depths: NDArray[np.uint32]
+
+
+class Batch:
+    """Genomes as C reads them. Picking from a batch copies no nodes."""
+
+    def __init__(
+        self, addresses: NDArray[np.uintp], lengths: NDArray[np.uint32], owners: tuple[Any, ...]
+    ) -> None:
+        self.addresses = addresses
+        self.lengths = lengths
+        self._owners = owners
+
+    @classmethod
+    def over(cls, memory: Any, lengths: NDArray[np.uint32]) -> Batch:
+        """Consecutive stretches of a buffer."""
+        sizes = lengths * np.uintp(NODE.itemsize)
+        start = int(ffi.cast("uintptr_t", ffi.from_buffer(memory)))
+        return cls(sizes.cumsum() - sizes + np.uintp(start), lengths, (memory,))
+
+    @classmethod
+    def of(cls, genomes: Iterable[bytes]) -> Batch:
+        listed = list(genomes)
+        sizes = np.fromiter(map(len, listed), np.uint32, len(listed))
+        return cls.over(b"".join(listed), sizes // np.uint32(NODE.itemsize))
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def __getitem__(self, chosen: Any) -> Batch:
+        return Batch(self.addresses[chosen], self.lengths[chosen], self._owners)
+
+    def replaced(self, chosen: Any, others: Batch) -> Batch:
+        addresses, lengths = self.addresses.copy(), self.lengths.copy()
+        addresses[chosen], lengths[chosen] = others.addresses, others.lengths
+        return Batch(addresses, lengths, self._owners + others._owners)
+
+    def genomes(self) -> list[bytes]:
+        starts = pointer("char *", self.addresses)
+        return list(map(ffi.unpack, starts, (self.lengths * NODE.itemsize).tolist()))
+
+    @property
+    def handle(self) -> Any:
+        """Valid while this batch lives."""
+        arrays = pointer("tg_node *", self.addresses), pointer("uint32_t", self.lengths)
+        return ffi.new("tg_genomes *", (len(self), *arrays))
+
+    def survey(self, trees: int, workers: Workers) -> Survey:
+        found = Survey(np.empty((len(self), trees), np.uint64), np.empty(len(self), np.uint32))
+        outputs = pointer("uint64_t", found.hashes), pointer("uint32_t", found.depths)
+        check(lib.tg_survey(workers.handle, LANGUAGE, self.handle, trees, *outputs))
+        return found

@@ -1,0 +1,50 @@
+"""Evolve procedural textures: formulas of x and y that draw something like a picture."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from .errors import TexgenError as TexgenError
+    from .measures import score as score
+    from .rendering import emit_c as emit_c
+    from .rendering import render as render
+    from .rendering import render_many as render_many
+    from .runs.evolving import Interrupted as Interrupted
+    from .runs.evolving import evolve as evolve
+    from .runs.evolving import resume as resume
+    from .runs.results import Run as Run
+    from .texture import Texture as Texture
+    from .texture import parse as parse
+    from .treefile import load as load
+    from .treefile import save as save
+
+# Names load on first use, so that a command pays only for what it runs.
+_HOMES = {
+    "TexgenError": "errors",
+    "score": "measures",
+    "emit_c": "rendering",
+    "render": "rendering",
+    "render_many": "rendering",
+    "Interrupted": "runs.evolving",
+    "evolve": "runs.evolving",
+    "resume": "runs.evolving",
+    "Run": "runs.results",
+    "Texture": "texture",
+    "parse": "texture",
+    "load": "treefile",
+    "save": "treefile",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'texgen' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

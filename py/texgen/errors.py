@@ -1,0 +1,25 @@
+"""Errors that are the user's to fix."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class TexgenError(ValueError):
+    """Its message is one sentence that names the cause and the cure."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> TexgenError:
+    choices = list(known)
+    nearest = get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
+    cure = f"did you mean {nearest[0]!r}?" if nearest else f"use one of {', '.join(choices)}"
+    return TexgenError(f"unknown {kind} {name[:40]!r}; {cure}")
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Say where the errors raised inside come from."""
+    try:
+        yield
+    except TexgenError as error:
+        raise TexgenError(f"{place}: {error}") from None

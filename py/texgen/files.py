@@ -1,0 +1,57 @@
+"""Reading and writing files, with errors that users can act on."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+from .errors import TexgenError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+@contextmanager
+def explained(action: str, path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        reason = (error.strerror or str(error)).lower()
+        raise TexgenError(f"cannot {action} {path}: {reason}") from error
+
+
+def read_limited(path: PathLike, megabytes: int) -> bytes:
+    with explained("read", path), Path(path).open("rb") as file:
+        data = file.read((megabytes << 20) + 1)
+    if len(data) > megabytes << 20:
+        raise TexgenError(f"{path} is larger than the limit of {megabytes} MB for such a file")
+    return data
+
+
+@contextmanager
+def replacing(path: PathLike, *, durable: bool = False) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is complete.
+
+    `durable` also waits for the disk, so that a power cut leaves the old file or the new.
+    """
+    final = Path(path)
+    if final.exists() and not final.is_file():
+        raise TexgenError(f"cannot write {path}: it is a folder or a device, so name a file")
+    draft = final.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        with explained("write", path):
+            with draft.open("xb") as file:
+                yield file
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            draft.replace(final)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise
+
+
+def write(path: PathLike, content: str | bytes, *, durable: bool = False) -> None:
+    with replacing(path, durable=durable) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
