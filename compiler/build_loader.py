@@ -4,4 +4,4 @@ from cffi import FFI
 
 builder = FFI()
 builder.cdef("extern const uintptr_t tg_kernels[];")
-builder.set_source("texgen.compiler._loader", None)  # type: ignore[arg-type]
+builder.set_source("texgen.compiler._loader", None)

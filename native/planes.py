@@ -34,7 +34,9 @@ class Pictures(NamedTuple):
         count, height, width, channels = pixels.shape
         slots = blank_slots(count * channels, width, height)
         slots[:, : width * height] = pixels.transpose(0, 3, 1, 2).reshape(-1, width * height)
-        return cls(width, height, slots, np.arange(len(slots), dtype=np.uint32).reshape(-1, channels))
+        return cls(
+            width, height, slots, np.arange(len(slots), dtype=np.uint32).reshape(-1, channels)
+        )
 
     def pixels(self) -> NDArray[np.uint8]:
         """As `[picture, height, width, channels]`."""
@@ -60,5 +62,7 @@ class SlotCache:
         """A slot for each of at most `capacity` hashes, and the flat positions still to draw."""
         slots, missing = np.empty(hashes.shape, np.uint32), np.empty(hashes.size, np.uint32)
         outputs = pointer("uint32_t", slots), pointer("uint32_t", missing)
-        count = lib.tg_slots_assign(self._handle, pointer("uint64_t", hashes), hashes.size, *outputs)
+        count = lib.tg_slots_assign(
+            self._handle, pointer("uint64_t", hashes), hashes.size, *outputs
+        )
         return slots, missing[:count]

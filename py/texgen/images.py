@@ -80,10 +80,12 @@ def _decode(path: PathLike, longest: int | None) -> Image.Image:
     return image
 
 
-def _from_array(pixels: Pixels) -> Image.Image:
+def to_image(pixels: Pixels) -> Image.Image:
     channels = pixels.shape[2:]
     if pixels.dtype != np.uint8 or pixels.ndim < 2 or channels not in ((), (1,), (3,), (4,)):
-        raise TexgenError("a picture array must be uint8, [height, width] or with 1, 3 or 4 channels")
+        raise TexgenError(
+            "a picture array must be uint8, [height, width] or with 1, 3 or 4 channels"
+        )
     if not pixels.size or max(pixels.shape) > MAX_SIDE:
         raise TexgenError(f"a picture must have 1 to {MAX_SIDE:,} pixels a side")
     return Image.fromarray(pixels[..., 0] if channels == (1,) else pixels)
@@ -94,7 +96,7 @@ def read(source: ImageSource, longest: int | None = None, *, drop_alpha: bool = 
 
     Transparent pixels are laid over white, unless `drop_alpha` shows the colours stored there.
     """
-    image = _from_array(source) if isinstance(source, np.ndarray) else _decode(source, longest)
+    image = to_image(source) if isinstance(source, np.ndarray) else _decode(source, longest)
     profile = image.info.get("icc_profile")
     image = _to_eight_bits(image)
     alpha = None
@@ -115,7 +117,7 @@ def _reduced(image: Image.Image, longest: int) -> Image.Image:
 
 
 def resized(pixels: Pixels, width: int, height: int) -> Pixels:
-    return np.asarray(_from_array(pixels).resize((width, height), Image.Resampling.LANCZOS))
+    return np.asarray(to_image(pixels).resize((width, height), Image.Resampling.LANCZOS))
 
 
 def format_of(path: PathLike) -> str:
@@ -127,7 +129,7 @@ def format_of(path: PathLike) -> str:
 
 def encode(pixels: Pixels, file: BinaryIO, image_format: str) -> None:
     try:
-        _from_array(pixels).save(file, image_format, **_OPTIONS.get(image_format, {}))
+        to_image(pixels).save(file, image_format, **_OPTIONS.get(image_format, {}))
     except ValueError as error:
         raise TexgenError(f"cannot write this picture as {image_format} ({error})") from error
 

@@ -1,7 +1,7 @@
 """Textures to pixels."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import TypeAlias
 
@@ -33,7 +33,9 @@ def dimensions(size: Size, aspect: tuple[int, int] = (1, 1)) -> tuple[int, int]:
     sides: tuple[object, ...] = size if isinstance(size, tuple | list) else (size,)
     if isinstance(size, str) and re.fullmatch(r"\s*[0-9]{1,9}(\s*[xX\xd7]\s*[0-9]{1,9})?\s*", size):
         sides = tuple(map(int, re.findall("[0-9]+", size)))
-    valid = [int(side) for side in sides if isinstance(side, Integral) and 0 < int(side) <= MAX_SIDE]
+    valid = [
+        int(side) for side in sides if isinstance(side, Integral) and 0 < int(side) <= MAX_SIDE
+    ]
     if len(valid) != len(sides) or len(valid) not in (1, 2):
         raise TexgenError(
             f"impossible size {size!r}; give 1 to {MAX_SIDE} pixels a side, as 1024 or 1920x1080"
@@ -50,7 +52,7 @@ def axes(width: int, height: int) -> tuple[NDArray[np.float32], NDArray[np.float
     return xs, ys
 
 
-def whole_pictures(genomes: Batch, times: float | Iterable[float] = 0.0) -> Orders:
+def whole_pictures(genomes: Batch, times: float | Sequence[float] = 0.0) -> Orders:
     """Orders to draw every tree of genome i into slot i."""
     count = len(genomes)
     at = np.empty(count, np.float32)
@@ -63,7 +65,7 @@ def render_many(
     size: Size = 128,
     threads: int | None = 1,
     backend: str = "auto",
-    time: float | Iterable[float] = 0.0,
+    time: float | Sequence[float] = 0.0,
 ) -> Pixels:
     """Draw textures as `[n, height, width, channels]`, with three channels if any has colour.
 
@@ -96,5 +98,7 @@ def emit_c(texture: Texture) -> str:
     constants = "".join(
         f"   {number}: {np.float32(value)!s}\n" for number, value in enumerate(program.constants, 1)
     )
-    legend = f"\n/* Constants are data. For this texture, the constant registers start as:\n   0: t\n"
+    legend = (
+        "\n/* Constants are data. For this texture, the constant registers start as:\n   0: t\n"
+    )
     return f"{jit.source([program.structure])}{legend}{constants}*/\n"

@@ -1,0 +1,62 @@
+"""The command line. It parses, calls the Python API and shows the result.
+
+Commands import what they need when they run, so that none pays for another's start-up.
+"""
+
+import logging
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from .. import __version__
+from ..errors import TexgenError
+from . import benchmarks, breeding, pictures, reporting, searching
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (
+    searching.evolve,
+    searching.resume,
+    pictures.render,
+    pictures.score,
+    *breeding.COMMANDS,
+    reporting.report,
+    benchmarks.bench,
+):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"texgen {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _texgen(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Evolve procedural textures: formulas that draw a picture at any resolution."""
+
+
+def main() -> None:
+    # BLAS threads spin while NumPy loads, and nothing here is large enough to need them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    logging.basicConfig(format="%(message)s")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a job's time limit is a Ctrl-C
+    try:
+        app(prog_name="texgen")
+    except TexgenError as error:
+        sys.exit("Error: " + " ".join(str(error).splitlines()))
+    except MemoryError:
+        sys.exit("Error: there is not enough memory for this; try a smaller size")

@@ -1,0 +1,1 @@
+"""Runs on disk: starting and resuming them, their checkpoints, and their results."""

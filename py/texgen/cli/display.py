@@ -1,0 +1,78 @@
+"""The live display of a search, on standard error."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+from types import TracebackType
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from ..measures import describe
+from ..runs.evolving import Progress
+
+_SHOWN_ISLANDS = 8
+
+
+def _clock(seconds: float) -> str:
+    return str(timedelta(seconds=round(min(max(seconds, 0), 1e9))))
+
+
+class SearchDisplay:
+    """Call it with each `Progress`. Drawing happens a few times a second, on another thread."""
+
+    def __init__(self) -> None:
+        self._first: Progress | None = None
+        self._now: Progress | None = None
+        console = Console(stderr=True)
+        self._live = Live(console=console, get_renderable=self._picture, redirect_stdout=False)
+
+    def __enter__(self) -> SearchDisplay:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
+    ) -> None:
+        self._live.stop()
+        if self._now and not self._live.console.is_terminal:
+            self._live.console.line()
+
+    def __call__(self, progress: Progress) -> None:
+        self._now = progress
+        if self._first is None:
+            self._first = progress
+            self._live.start()
+
+    def _bar(self, first: Progress, now: Progress) -> Table:
+        done, wanted, limit = now.state.evaluations, now.settings.evaluations, now.settings.time
+        if now.seconds > first.seconds and done > first.state.evaluations:
+            rate = (done - first.state.evaluations) / (now.seconds - first.seconds)
+        else:
+            rate = done / now.seconds
+        left = min((wanted - done) / rate if wanted else 1e9, limit - now.seconds if limit else 1e9)
+        fraction = min(1, max(done / wanted if wanted else 0, now.seconds / limit if limit else 0))
+        line = Table.grid(padding=(0, 2))
+        line.add_row(
+            ProgressBar(1, fraction, width=20),
+            f"{fraction:.0%}",
+            f"{done:,} evaluations",
+            f"{rate:,.0f}/s",
+            f"{_clock(left)} left",
+        )
+        return line
+
+    def _picture(self) -> RenderableType:
+        if self._first is None or self._now is None:
+            return ""
+        now = self._now
+        table = Table(box=None, pad_edge=False, header_style="dim")
+        for heading in ("island", "measure", "best fitness", "coverage", "QD score"):
+            table.add_column(heading, justify="right")
+        for row in now.latest[:_SHOWN_ISLANDS]:
+            measure = Text(describe(now.settings.islands[row.island - 1].fitness))
+            figures = f"{row.best_fitness:.6g}", f"{row.coverage:.0%}", f"{row.qd_score:.2f}"
+            table.add_row(str(row.island), measure, *figures)
+        return Group(self._bar(self._first, now), table)

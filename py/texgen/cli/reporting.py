@@ -1,0 +1,2 @@
+def report() -> None:
+    """Turn a run or an experiment into a page."""

@@ -1,0 +1,131 @@
+"""`evolve` and `resume`."""
+
+from __future__ import annotations
+
+import json
+import shlex
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from ..errors import TexgenError
+from .options import Backend, Json, Preset, Threads
+
+if TYPE_CHECKING:
+    from ..runs.results import Run
+
+Evals = Annotated[int | None, Option(metavar="N", help="Stop after this many evaluations in all.")]
+Seconds = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")]
+
+
+def _behaviour(text: str) -> dict[str, Any]:
+    name, _, intervals = text.lower().partition("=")
+    try:
+        numbers = [float(edge) for edge in intervals.split(",")] if "," in intervals else None
+        return {
+            "name": name.strip(),
+            "intervals": numbers or (int(intervals) if intervals else None),
+        }
+    except ValueError:
+        raise TexgenError(
+            f"write a behaviour as red, red=10 or red=0,100,200,255, not {text!r}"
+        ) from None
+
+
+def _watch(search: Callable[..., Run], as_json: bool, *, offer_best: bool = False) -> None:
+    from ..runs import folder
+    from ..runs.evolving import Interrupted
+    from .display import SearchDisplay
+
+    try:
+        with SearchDisplay() as display:
+            run = search(progress=display)
+    except Interrupted as stop:
+        run = stop.run
+    best = Path("tree.json")
+    if not (offer_best and folder.offer_best(run.folder, best)):
+        best = run.folder / folder.BEST
+    interrupted = run.summary["stopped_by"] == "interrupt"
+    print(
+        f"Best fitness {run.best_fitness:.6g} after {run.evaluations:,} evaluations "
+        f"in {run.seconds:.1f} s, with seed {run.settings.seed}.\n"
+        + f"Continue with: texgen resume {shlex.quote(str(run.folder))}\n" * interrupted
+        + f"Draw it with: texgen render {shlex.quote(str(best))} --size 1024",
+        file=sys.stderr,
+    )
+    print(json.dumps({"folder": str(run.folder), **run.summary}) if as_json else run.folder)
+    if interrupted:
+        raise Exit(130)
+
+
+def evolve(
+    target: Annotated[Path | None, Argument(help="A picture. Default: a sample.")] = None,
+    engine: Annotated[str | None, Option(metavar="gp|im|me|dme", help="Default: me.")] = None,
+    fitness: Annotated[
+        str | None, Option(metavar="NAME", help="A measure, or a sum a=1,b=2. Default: wavelet.")
+    ] = None,
+    behaviour: Annotated[
+        list[str] | None,
+        Option(metavar="NAME[=N|=EDGES]", help="An axis of the map, such as red=10. Repeatable."),
+    ] = None,
+    genome: Annotated[
+        str | None, Option(metavar="grey|rgb", help="Default: rgb if the measure sees colour.")
+    ] = None,
+    size: Annotated[
+        int | None, Option(metavar="N", help="Reduce the target's longer side to N. Default: 128.")
+    ] = None,
+    preset: Preset = None,
+    config: Annotated[Path | None, Option(metavar="FILE", help="A TOML config.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="Any key of the config, in TOML. Repeatable."),
+    ] = None,
+    evals: Evals = None,
+    time: Seconds = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Default: a random one.")] = None,
+    threads: Threads = None,
+    backend: Backend = None,
+    out: Annotated[
+        Path | None, Option("--out", "-o", metavar="DIR", help="Default: a new folder here.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Search for textures like a picture. Prints the run's folder."""
+    from ..config import parse_assignments
+    from ..runs import evolving
+
+    named = {
+        "engine": engine,
+        "fitness": fitness,
+        "behaviours": list(map(_behaviour, behaviour)) if behaviour else None,
+        "genome": genome,
+        "size": size,
+        "preset": preset,
+        "evaluations": evals,
+        "time": time,
+        "seed": seed,
+        "threads": threads,
+        "backend": backend,
+    }
+    options = parse_assignments(settings or []) | {k: v for k, v in named.items() if v is not None}
+    search = partial(evolving.evolve_with, target, config, options, out)
+    _watch(search, as_json, offer_best=out is None)
+
+
+def resume(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A run's folder.")],
+    evals: Evals = None,
+    time: Seconds = None,
+    threads: Threads = None,
+    backend: Backend = None,
+    as_json: Json = False,
+) -> None:
+    """Finish a run that was stopped, or extend one."""
+    from ..runs import evolving
+
+    options: dict[str, Any] = {"evals": evals, "time": time, "threads": threads, "backend": backend}
+    _watch(partial(evolving.resume, folder, **options), as_json)

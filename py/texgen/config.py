@@ -1,0 +1,211 @@
+"""From TOML files and options to full `Settings`, and back.
+
+An island's keys may stand at the top level, for every island, or in one `[[islands]]` entry.
+"""
+
+import re
+import secrets
+import tomllib
+from collections.abc import Mapping
+from itertools import accumulate, combinations, cycle, islice
+from operator import mul
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import msgspec
+import tomli_w
+
+from . import files
+from .errors import TexgenError, unknown
+from .files import PathLike
+from .measures import is_thesis, parse_fitness, sees_colour
+from .settings import MAX_ISLANDS, MAX_REFERENCE_CELLS, Axis, IslandSettings, Settings
+
+Config: TypeAlias = Mapping[str, Any]
+T = TypeVar("T")
+
+DEFAULT_EVALUATIONS = 300_000
+THESIS = {
+    "genome": "rgb",
+    "measures": "published",
+    "fit_colour": False,
+    "population": {"elites": 0},
+    "migration": {"remove": True},
+}
+
+_ISLAND_KEYS = IslandSettings.__struct_fields__
+_SECTIONS = ("breeding", "archive", "population", "migration")
+_LEAST_ISLANDS = 3
+
+
+def merged(base: Config, *others: Config) -> dict[str, Any]:
+    """Later configs win. Sections merge key by key, and every other value is replaced whole."""
+    result = dict(base)
+    for other in others:
+        for key, value in other.items():
+            both = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
+            result[key] = {**result[key], **value} if both and key in _SECTIONS else value
+    return result
+
+
+def overridden(base: Config, overrides: Config) -> dict[str, Any]:
+    """`base` with `overrides` in force on every island, whatever its entry said."""
+    result = merged(base, overrides)
+    shared = {key: value for key, value in overrides.items() if key in _ISLAND_KEYS}
+    if "behaviours" in overrides:
+        # New behaviours are dealt out to the islands afresh.
+        del shared["behaviours"]
+        if "reference" not in overrides:
+            result.pop("reference", None)
+    if "islands" not in overrides and isinstance(result.get("islands"), list):
+        entries = validated(result["islands"], list[dict[str, Any]], "islands")
+        result["islands"] = [merged(entry, shared) for entry in entries]
+        for entry in result["islands"] if "behaviours" in overrides else ():
+            entry.pop("behaviours", None)
+    return result
+
+
+def parse_toml(text: str, place: object) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise TexgenError(f"{place} is not valid TOML: {error}") from None
+
+
+def parse_assignments(assignments: list[str]) -> dict[str, Any]:
+    """From `breeding.mutation_rate=0.5` and the like. A bare word needs no quotes."""
+    configs = []
+    for text in assignments:
+        key, _, value = text.partition("=")
+        is_word = re.fullmatch(r"\s*(?!true$|false$)[A-Za-z][\w-]*\s*", value)
+        configs.append(parse_toml(f'{key}="{value.strip()}"' if is_word else text, repr(text)))
+    return merged({}, *configs)
+
+
+def read(path: PathLike) -> dict[str, Any]:
+    """A TOML file's contents, with its target taken relative to the file."""
+    try:
+        config = parse_toml(files.read_limited(path, 1).decode("utf-8-sig"), path)
+    except UnicodeDecodeError:
+        raise TexgenError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    if isinstance(config.get("target"), str):
+        config["target"] = str(Path(path).parent / config["target"])
+    return config
+
+
+def validated(value: object, kind: type[T], key: str = "") -> T:
+    """`value` as `kind`, or an error that names the key at fault."""
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        reason, _, path = str(error).partition(" - at `$")
+        place = (key + path.rstrip("`")).lstrip(".")
+        if stray := re.fullmatch(r"Object contains unknown field `(.*)`", reason, re.DOTALL):
+            schemas = msgspec.json.schema_components([kind, Settings])[1].values()
+            known = dict.fromkeys(name for schema in schemas for name in schema["properties"])
+            reason = str(unknown("key", stray[1], (name for name in known if name != stray[1])))
+        elif reason.startswith("Invalid enum value"):
+            reason = f"{reason.removeprefix('Invalid enum value ')} is not one of its choices"
+        reason = reason[0].lower() + reason[1:].replace(" | null", "")
+        raise TexgenError(f"{place}: {reason}" if place else reason) from None
+
+
+def _normalised(entry: Config) -> dict[str, Any]:
+    """Spell out the short forms: a behaviour's bare name, and a sum of measures as text."""
+    result = dict(entry)
+    for key in ("behaviours", "reference"):
+        if isinstance(listed := entry.get(key), list | tuple):
+            result[key] = [{"name": axis} if isinstance(axis, str) else axis for axis in listed]
+    if isinstance(entry.get("fitness"), str):
+        result["fitness"] = parse_fitness(entry["fitness"])
+    return result
+
+
+def _island_entries(config: Config, behaviours: list[Any]) -> list[dict[str, Any]]:
+    """What each island changes. `dme` deals out the pairs of behaviours in turn."""
+    engine = config.get("engine", "me")
+    dealt = [behaviours]
+    if engine == "dme" and len(behaviours) > 2:
+        dealt = list(map(list, combinations(behaviours, 2)))
+    usual = max(_LEAST_ISLANDS, len(dealt)) if engine in ("im", "dme") else 1
+    listed = validated(config.get("islands", usual), int | list[dict[str, Any]], "islands")  # type: ignore[arg-type]
+    count = listed if isinstance(listed, int) else len(listed)
+    if not 1 <= count <= MAX_ISLANDS:
+        raise TexgenError(f"islands: there must be 1 to {MAX_ISLANDS}, not {count}")
+    intervals = {axis["name"]: axis for axis in behaviours}
+    entries = []
+    for number, pair in enumerate(islice(cycle(dealt), count)):
+        entry = {"behaviours": pair} | ({} if isinstance(listed, int) else listed[number])
+        if isinstance(entry["behaviours"], list):  # a bare name keeps its top-level intervals
+            entry["behaviours"] = [
+                intervals.get(axis, axis) if isinstance(axis, str) else axis
+                for axis in entry["behaviours"]
+            ]
+        entries.append(_normalised(entry))
+    return entries
+
+
+def _reference(axes: list[Axis]) -> list[Any]:
+    """As many of the behaviours as the limit on cells allows."""
+    cells = accumulate((len(axis.edges) - 1 for axis in axes), mul)
+    fitting = sum(count <= MAX_REFERENCE_CELLS for count in cells)
+    return list(msgspec.to_builtins(axes[:fitting]))
+
+
+def resolve(given: Config) -> Settings:
+    """Fill in the preset and the defaults, and check everything."""
+    config = _normalised(merged(THESIS if is_thesis(given.get("preset")) else {}, given))
+    fitness = config.setdefault("fitness", "wavelet")
+    usual = ("red", "green", "blue") if fitness == "direct" else ("entropy", "luminosity")
+    behaviours = config.setdefault("behaviours", [{"name": name} for name in usual])
+    axes = validated(behaviours, list[Axis], "behaviours")
+    common = {key: config.pop(key) for key in _ISLAND_KEYS if key in config}
+    validated(common | {"behaviours": behaviours[:2]}, IslandSettings)
+
+    entries = _island_entries(config, behaviours)
+    if config.get("engine") == "im":  # the thesis's 1,500 are shared out
+        common = merged({"population": {"size": max(2, 1500 // len(entries))}}, common)
+    islands = [
+        validated(merged(common, entry), IslandSettings, f"islands[{number}]" * (len(entries) > 1))
+        for number, entry in enumerate(entries)
+    ]
+    config["islands"] = msgspec.to_builtins(islands)
+    config.setdefault("reference", _reference(axes))
+    config.setdefault("genome", "rgb" if any(sees_colour(i.fitness) for i in islands) else "grey")
+    config.setdefault("seed", secrets.randbelow(10**9))
+    if config.get("time") is None:
+        config.setdefault("evaluations", DEFAULT_EVALUATIONS)
+    settings = validated(config, Settings)
+    for island in settings.islands:
+        breeding, migration = island.breeding, island.migration
+        breeding.selection = breeding.selection or (
+            "random" if settings.has_archives else "tournament"
+        )
+        migration.selection = migration.selection or breeding.selection
+    return settings
+
+
+def _without_none(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_none(item) for key, item in value.items() if item is not None}
+    return list(map(_without_none, value)) if isinstance(value, list | tuple) else value
+
+
+def to_config(settings: Settings) -> dict[str, Any]:
+    """A config that resolves to `settings`. What all islands share stands at the top level."""
+    config: dict[str, Any] = _without_none(msgspec.to_builtins(settings))
+    islands = config.pop("islands")
+    for key in _ISLAND_KEYS:
+        # dme would deal out more than two top-level behaviours in pairs.
+        is_dealt = key == "behaviours" and settings.engine == "dme" and len(islands[0][key]) > 2
+        if not is_dealt and all(island[key] == islands[0][key] for island in islands):
+            config[key] = islands[0][key]
+            for island in islands:
+                del island[key]
+    if len(islands) > 1:
+        config["islands"] = islands if any(islands) else len(islands)
+    return config
+
+
+def dumps(settings: Settings) -> str:
+    return tomli_w.dumps(to_config(settings))

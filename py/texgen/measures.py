@@ -1,0 +1,184 @@
+"""The fitness measures and behaviours by name, and `score`. docs/measures.md defines them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import images, treefile
+from .backends import workers_for
+from .errors import TexgenError, unknown
+from .images import ImageSource
+from .native.measure import Kernel, Scorer
+from .native.planes import Pictures
+from .native.workers import Workers
+from .rendering import Pixels, render
+from .texture import Texture
+
+Values: TypeAlias = NDArray[np.float64]
+Fitness: TypeAlias = str | dict[str, float]  # a measure, or weights for a sum of measures
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Lower is better. Without a `function`, it is the C kernel of its name."""
+
+    worst: float  # the offset of the QD score
+    sees_colour: bool = True
+    by_position: bool = False  # it compares colours pixel by pixel
+    published_worst: Callable[[int], float] | None = None  # given the count of pixels
+    function: Callable[[Pixels, Pixels], Values] | None = None
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """Without a `function`, it is the C kernel of its name, or a property of the genome."""
+
+    low: float
+    high: float
+    edges: tuple[float, ...] | None = None  # the default intervals, if not seven equal ones
+    function: Callable[[Pixels], Values] | None = None
+
+
+MEASURES = {
+    "direct": Measure(255, by_position=True, published_worst=lambda pixels: 255 * pixels),
+    "wavelet": Measure(4, sees_colour=False, published_worst=lambda pixels: pixels * 3200 / 16384),
+}
+
+_LEVELS = Behaviour(0, 255, (0, 36, 72, 108, 144, 180, 216, 255))  # Table 4.4
+BEHAVIOURS = {
+    "red": _LEVELS,
+    "green": _LEVELS,
+    "blue": _LEVELS,
+    "luminosity": _LEVELS,
+    "entropy": Behaviour(0, 8, (0, 1.14, 2.28, 3.42, 4.56, 5.7, 6.84, 8)),  # Table 4.13
+    "size": Behaviour(0, 1000, (0, 8, 16, 32, 64, 128, 256, 1000)),
+    "depth": Behaviour(1, 18, (1, 4, 6, 8, 10, 12, 15, 18)),
+}
+GENOME_BEHAVIOURS = ("size", "depth")
+
+
+def weights_of(fitness: Fitness) -> Mapping[str, float]:
+    weights = {fitness: 1.0} if isinstance(fitness, str) else fitness
+    for name in weights:
+        if name not in MEASURES:
+            raise unknown("fitness", name, MEASURES)
+    if not weights or not all(0 < weight < 1e12 for weight in weights.values()):
+        raise TexgenError("a sum of measures needs at least one, each with a positive weight")
+    return weights
+
+
+def parse_fitness(text: str) -> Fitness:
+    """From `wavelet`, or from a sum such as `wavelet=1,direct=0.01`."""
+    if "=" not in text and "," not in text:
+        return text.strip().lower()
+    try:
+        terms = (term.partition("=") for term in text.lower().split(","))
+        return {name.strip(): float(weight or 1) for name, _, weight in terms}
+    except ValueError:
+        raise TexgenError(
+            f"write a sum of measures as wavelet=1,direct=0.01, not {text!r}"
+        ) from None
+
+
+def describe(fitness: Fitness) -> str:
+    if isinstance(fitness, str):
+        return fitness
+    return ",".join(f"{name}={weight:g}" for name, weight in fitness.items())
+
+
+def sees_colour(fitness: Fitness) -> bool:
+    return any(MEASURES[name].sees_colour for name in weights_of(fitness))
+
+
+def worst_of(fitness: Fitness, published: bool, pixels: int) -> float:
+    def worst(measure: Measure) -> float:
+        special = measure.published_worst
+        return max(special(pixels), 1) if published and special else measure.worst
+
+    return sum(weight * worst(MEASURES[name]) for name, weight in weights_of(fitness).items())
+
+
+class Objective:
+    """A fitness and some behaviours of pictures, ready for one target."""
+
+    def __init__(
+        self,
+        fitness: Fitness,
+        behaviours: list[str],
+        target: Pixels,
+        published: bool,
+        workers: Workers,
+    ) -> None:
+        self._target = target
+        self._weights = weights_of(fitness)
+        self._behaviours = behaviours
+        kernels = [Kernel(n, published) for n in self._weights if not MEASURES[n].function]
+        kernels += [Kernel(name) for name in behaviours if not BEHAVIOURS[name].function]
+        self._scorer = Scorer(kernels, target, workers)
+        self._needs_pixels = len(kernels) < len(self._weights) + len(behaviours)
+
+    def __call__(self, pictures: Pictures) -> tuple[Values, dict[str, Values]]:
+        """Each picture's fitness, and its behaviours by name."""
+        columns = iter(self._scorer(pictures).T)
+        pixels = self._target[np.newaxis]
+        if self._needs_pixels:
+            pixels = pictures.pixels()
+            pixels = np.broadcast_to(pixels, (*pixels.shape[:3], 3))
+        fitness = np.zeros(len(pictures.planes))
+        for name, weight in self._weights.items():
+            measure = MEASURES[name].function
+            fitness += weight * (measure(pixels, self._target) if measure else next(columns))
+        described = {}
+        for name in self._behaviours:
+            behaviour = BEHAVIOURS[name].function
+            described[name] = behaviour(pixels) if behaviour else next(columns)
+        return fitness, described
+
+
+def is_thesis(preset: str | None) -> bool:
+    if preset not in (None, "thesis"):
+        raise unknown("preset", str(preset), ["thesis"])
+    return preset is not None
+
+
+def _candidate(image: ImageSource | Texture, width: int, height: int, published: bool) -> Pixels:
+    if not isinstance(image, Texture | np.ndarray) and Path(image).suffix.lower() == ".json":
+        image = treefile.load(image)
+    if isinstance(image, Texture):
+        return render(image, (width, height))
+    pixels = images.read(image, drop_alpha=published)
+    rows, columns = pixels.shape[:2]
+    if (columns, rows) == (width, height):
+        return pixels
+    # Either picture's short side may have been rounded by half a pixel.
+    if abs(columns * height - rows * width) > (max(width, height) + max(columns, rows)) / 2:
+        raise TexgenError(
+            f"the image ({columns}x{rows}) and the target ({width}x{height}) differ in shape; "
+            "crop one to match"
+        )
+    return images.resized(pixels, width, height)
+
+
+def score(
+    target: ImageSource,
+    image: ImageSource | Texture,
+    fitness: Fitness = "wavelet",
+    preset: str | None = None,
+) -> float:
+    """How far an image or a texture is from the target, at the target's size. Lower is better.
+
+    A behaviour's name in place of a measure gives that behaviour of the image.
+    """
+    published = is_thesis(preset)
+    named = parse_fitness(fitness) if isinstance(fitness, str) else fitness
+    behaviours = [name for name in BEHAVIOURS if name == named and name not in GENOME_BEHAVIOURS]
+    weights_of(named := "direct" if behaviours else named)
+    wanted = images.read(target, drop_alpha=published)
+    pixels = _candidate(image, wanted.shape[1], wanted.shape[0], published)
+    objective = Objective(named, behaviours, wanted, published, workers_for(1))
+    values, described = objective(Pictures.of(pixels[np.newaxis]))
+    return float((described[behaviours[0]] if behaviours else values)[0])

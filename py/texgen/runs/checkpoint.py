@@ -1,0 +1,140 @@
+"""A search's state on disk: a line of text, a CRC-32, then MessagePack. It holds only data."""
+
+import zlib
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from .. import files
+from ..compiler.ops import TABLE
+from ..compiler.table import FIRST_OP
+from ..errors import TexgenError
+from ..native.trees import NODE, count_trees
+from ..search.island import IslandState, batch_size
+from ..search.loop import Row, SearchState
+from ..search.members import Members
+from ..settings import Settings, cell_count
+
+VERSION = 1
+_MAGIC = b"texgen checkpoint "
+
+
+class _Members(Struct):
+    genomes: list[bytes]
+    fitness: bytes
+    behaviours: bytes
+    cells: bytes
+
+
+class _Island(Struct):
+    members: _Members
+    champion: _Members
+    reference: bytes
+    operators: dict[str, tuple[int, int]]
+    evaluations: int
+
+
+class _Checkpoint(Struct):
+    settings: dict[str, object]
+    ops: list[str]  # in the order of their codes
+    seconds: float
+    generation: int
+    islands: list[_Island]
+    history: list[Row]
+
+
+def _identity(settings: Settings) -> dict[str, object]:
+    """The settings that shape the search, as opposed to its length or its speed."""
+    free = ("evaluations", "time", "threads", "backend", "target", "fit_colour")
+    fields = msgspec.json.decode(msgspec.json.encode(settings))
+    return {key: value for key, value in fields.items() if key not in free}
+
+
+def _agrees(stored: object, current: object) -> bool:
+    """Settings that later releases add do not count."""
+    if isinstance(stored, dict) and isinstance(current, dict):
+        return all(_agrees(value, current.get(key)) for key, value in stored.items())
+    if isinstance(stored, list) and isinstance(current, list):
+        return len(stored) == len(current) and all(map(_agrees, stored, current))
+    return stored == current
+
+
+def _packed(members: Members) -> _Members:
+    return _Members(members.genomes.tolist(), *(column.tobytes() for column in members[1:]))
+
+
+def save(path: Path, settings: Settings, state: SearchState, seconds: float) -> None:
+    islands = [
+        _Island(
+            _packed(at.members), _packed(at.champion), at.reference.tobytes(), at.operators,
+            at.evaluations,
+        )
+        for at in state.islands
+    ]  # fmt: skip
+    stored = _Checkpoint(
+        _identity(settings), list(TABLE.ops), seconds, state.generation, islands, state.rows
+    )
+    body = msgspec.msgpack.encode(stored)
+    with files.replacing(path, durable=True) as file:
+        file.write(b"%s%d\n%s" % (_MAGIC, VERSION, zlib.crc32(body).to_bytes(4, "little")))
+        file.write(body)
+
+
+def _unpacked(stored: _Members, ops: list[str], settings: Settings, island: int) -> Members:
+    codes = np.array([*range(FIRST_OP), *(TABLE.ops[name].code for name in ops)], np.uint32)
+    genomes = []
+    for genome in stored.genomes:
+        nodes = np.frombuffer(bytearray(genome), NODE)
+        nodes["code"] = codes[nodes["code"]]
+        genomes.append(nodes.tobytes())
+        if count_trees(genomes[-1]) != settings.trees:
+            raise ValueError("a malformed genome")
+    count, axes = len(genomes), len(settings.islands[island].behaviours)
+    return Members(
+        np.array(genomes, object),
+        np.frombuffer(stored.fitness).reshape(count),
+        np.frombuffer(stored.behaviours).reshape(count, axes),
+        np.frombuffer(stored.cells, np.int64).reshape(count),
+    )
+
+
+def _restored(stored: _Checkpoint, settings: Settings) -> SearchState:
+    islands = []
+    for number, at in zip(range(len(settings.islands)), stored.islands, strict=True):
+        if at.evaluations != stored.generation * batch_size(settings, number):
+            raise ValueError("counts that disagree")
+        members, champion = (
+            _unpacked(part, stored.ops, settings, number) for part in (at.members, at.champion)
+        )
+        reference = np.frombuffer(at.reference).reshape(cell_count(settings.reference))
+        islands.append(IslandState(members, champion, reference, at.operators, at.evaluations))
+    history = (tuple(stored.history),) if stored.history else ()
+    return SearchState(stored.generation, tuple(islands), history)
+
+
+def load(path: Path, settings: Settings) -> tuple[SearchState, float]:
+    """The state, and the seconds that it took to reach."""
+    with files.explained("read", path):
+        header, _, rest = path.read_bytes().partition(b"\n")
+    if header.startswith(_MAGIC) and header != b"%s%d" % (_MAGIC, VERSION):
+        raise TexgenError(f"{path} is from a later texgen; upgrade to resume it")
+    try:
+        if not header.startswith(_MAGIC) or zlib.crc32(rest[4:]).to_bytes(4, "little") != rest[:4]:
+            raise ValueError("a wrong checksum")
+        stored = msgspec.msgpack.decode(rest[4:], type=_Checkpoint)
+        current = _identity(settings)
+        changed = [
+            key for key, old in stored.settings.items() if not _agrees(old, current.get(key))
+        ]
+        if not changed:
+            return _restored(stored, settings), stored.seconds
+    except (ValueError, LookupError, RecursionError, msgspec.DecodeError) as error:
+        raise TexgenError(
+            f"{path} is damaged ({error}); delete it to repeat the run from its start"
+        ) from None
+    raise TexgenError(
+        f"the run's config has changed since its checkpoint ({changed[0]}); "
+        "undo that, or start a new run from it with --config"
+    )

@@ -1,0 +1,76 @@
+"""A run's folder: making one that overwrites nothing, and keeping it to one process."""
+
+import fcntl
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from .. import files
+from ..errors import TexgenError
+from ..files import PathLike
+
+CONFIG = "config.toml"
+TARGET = "target.png"
+CHECKPOINT = "checkpoint.bin"
+SUMMARY = "summary.json"
+HISTORY = "history.csv"
+ELITES = "elites.csv"
+BEST = "best.json"
+
+_PREFIX = "texgen-"
+
+
+def create(out: PathLike | None, target_name: str) -> Path:
+    if out is not None:
+        with files.explained("create", out):
+            Path(out).mkdir(parents=True, exist_ok=True)
+        return Path(out)
+    stem = re.sub(r"\W+", "-", target_name)[:40].strip("-")
+    name = f"{_PREFIX}{stem}-{time.strftime('%Y%m%d-%H%M%S')}"
+    with files.explained("create", name):
+        for attempt in count(1):
+            folder = Path(name if attempt == 1 else f"{name}-{attempt}")
+            with suppress(FileExistsError):
+                folder.mkdir()
+                break
+    return folder
+
+
+def require_empty(folder: Path) -> None:
+    """Hidden files do not count: they are the system's, or drafts of a run that never began."""
+    if any(not entry.name.startswith(".") for entry in folder.iterdir()):
+        cure = ", or continue it with texgen resume" if (folder / CONFIG).exists() else ""
+        raise TexgenError(f"{folder} is not empty; choose a new folder{cure}")
+
+
+@contextmanager
+def held(folder: Path) -> Iterator[None]:
+    """Keep other processes out. The lock ends with this one, however it ends."""
+    with files.explained("open", folder):
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise TexgenError(f"another texgen is running in {folder}; let it end") from None
+        except OSError:
+            pass  # some network file systems have no locks
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def offer_best(folder: Path, copy: Path) -> bool:
+    """Copy the run's best beside its folder, unless that would lose a file found nowhere else."""
+    with suppress(OSError, TexgenError):
+        if copy.exists() or copy.is_symlink():
+            earlier = copy.read_bytes()
+            if all(best.read_bytes() != earlier for best in copy.parent.glob(f"{_PREFIX}*/{BEST}")):
+                return False
+        files.write(copy, (folder / BEST).read_bytes())
+        return True
+    return False

@@ -1,0 +1,231 @@
+"""What a run found, with colours fitted, and the files that say so."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+from .. import __version__, files, images, treefile
+from ..backends import workers_for
+from ..colour import RampFitter
+from ..errors import TexgenError
+from ..measures import MEASURES, Objective, describe, sees_colour, weights_of, worst_of
+from ..native.planes import Pictures
+from ..native.trees import Batch
+from ..rendering import Pixels, render_many
+from ..search.loop import Row, SearchState, comparable_islands
+from ..search.members import Members
+from ..settings import Settings
+from ..texture import Texture
+from . import folder as names
+from .maps import draw_maps
+
+VERSION = 1
+
+_PIXELS_AT_ONCE = 1 << 22
+
+
+class Elite(NamedTuple):
+    texture: Texture
+    island: int  # from 1
+    cell: int
+    rank: int  # within its cell, from 1
+    fitness: float  # as the search measured it, before colours were fitted
+    behaviours: dict[str, float]
+    depth: int
+
+    @property
+    def file(self) -> str:
+        rank = f"-{self.rank}" if self.rank > 1 else ""
+        return f"elites/island{self.island}-cell{self.cell}{rank}.json"
+
+
+@dataclass(frozen=True, repr=False)
+class Run:
+    folder: Path
+    settings: Settings
+    best: Texture
+    best_fitness: float
+    evaluations: int
+    seconds: float
+    elites: list[Elite]
+    history: list[Row]
+    summary: dict[str, Any]  # as in summary.json
+
+    def __repr__(self) -> str:
+        return f"<Run in {self.folder}: {len(self.elites)} elites, best {self.best_fitness:g}>"
+
+
+def _coloured(
+    textures: list[Texture], members: Members, settings: Settings, island: int, target: Pixels
+) -> list[Texture]:
+    fitness = settings.islands[island].fitness
+    measures = [MEASURES[name] for name in weights_of(fitness)]
+    evolved_colour = settings.trees == 3 and sees_colour(fitness)
+    by_position = any(measure.by_position for measure in measures)
+    fit = RampFitter(target, by_position=by_position, luma=not evolved_colour)
+    objective = Objective(fitness, [], target, settings.published, workers_for(settings.threads))
+    size = target.shape[1], target.shape[0]
+    at_once = max(1, _PIXELS_AT_ONCE // (size[0] * size[1]))
+    results = []
+    for start in range(0, len(textures), at_once):
+        plain = textures[start : start + at_once]
+        pictures = render_many(plain, size, settings.threads, settings.backend_to_show)
+        fitted = [
+            Texture(texture.genome, fit(picture), texture.aspect, texture.notes)
+            for texture, picture in zip(plain, pictures, strict=True)
+        ]
+        if evolved_colour:  # then a ramp has to earn its place
+            pictures = render_many(fitted, size, settings.threads, settings.backend_to_show)
+            helps = objective(Pictures.of(pictures))[0] < members.fitness[start : start + at_once]
+            fitted = [pair[gain] for *pair, gain in zip(plain, fitted, helps.tolist(), strict=True)]
+        results += fitted
+    return results
+
+
+def elites_of(state: SearchState, settings: Settings, island: int, target: Pixels) -> list[Elite]:
+    members = state.islands[island].elites(settings.has_archives)
+    own = settings.islands[island]
+    axes = [axis.name for axis in own.behaviours]
+    fitness = members.fitness.tolist()
+    behaviours = [dict(zip(axes, row, strict=True)) for row in members.behaviours.tolist()]
+    divisor = math.gcd(*target.shape[:2])
+    aspect = target.shape[1] // divisor, target.shape[0] // divisor
+    measure = describe(own.fitness)
+    textures = [
+        Texture(genome, None, aspect, {"measure": measure, "fitness": value, "behaviours": place})
+        for genome, value, place in zip(members.genomes, fitness, behaviours, strict=True)
+    ]
+    if settings.fit_colour:
+        textures = _coloured(textures, members, settings, island, target)
+    cells = members.cells.tolist()
+    ranks = (np.arange(members.size) - members.cells.searchsorted(members.cells) + 1).tolist()
+    depths = Batch.of(members.genomes).survey(1, workers_for(1)).depths.tolist()
+    columns = zip(textures, cells, ranks, fitness, behaviours, depths, strict=True)
+    return [Elite(texture, island + 1, *rest) for texture, *rest in columns]
+
+
+def _fittest(elites: Iterable[Elite]) -> Elite | None:
+    return min(elites, key=lambda elite: elite.fitness, default=None)
+
+
+def _island_summary(
+    state: SearchState, settings: Settings, row: Row, elites: list[Elite], pixels: int
+) -> dict[str, Any]:
+    own, operators = settings.islands[row.island - 1], state.islands[row.island - 1].operators
+    best = _fittest(elites)
+    return {
+        "fitness": describe(own.fitness),
+        "best": best and best.file,
+        "best_fitness": best and best.fitness,
+        "elites": len(elites),
+        "coverage": row.coverage,
+        "qd_score": row.qd_score,
+        "qd_offset": worst_of(own.fitness, settings.published, pixels),
+        "operators": {
+            name: {"children": made, "fitter_than_parent": fitter}
+            for name, (made, fitter) in sorted(operators.items())
+        },
+    }
+
+
+def collect(
+    folder: Path, settings: Settings, target: Pixels, state: SearchState, seconds: float, end: str
+) -> Run:
+    """`state` must have been concluded, so that its last rows describe it."""
+    by_island = [elites_of(state, settings, k, target) for k in range(len(settings.islands))]
+    best = _fittest(elite for number in comparable_islands(settings) for elite in by_island[number])
+    if best is None:
+        raise TexgenError("no texture had a finite fitness and behaviours; check the plugin")
+    history = state.rows
+    last, pixels = history[-len(by_island) :], target.shape[0] * target.shape[1]
+    islands = [
+        _island_summary(state, settings, row, elites, pixels)
+        for row, elites in zip(last, by_island, strict=True)
+    ]
+    summary = {
+        "format": "texgen-run",
+        "version": VERSION,
+        "texgen": __version__,
+        "engine": settings.engine,
+        "seed": settings.seed,
+        "evaluations": state.evaluations,
+        "seconds": round(seconds, 3),
+        "stopped_by": end,
+        "target_sha256": sha256(repr(target.shape).encode() + target.tobytes()).hexdigest(),
+        "fitness": islands[0]["fitness"],
+        "best": best.file,
+        "best_fitness": best.fitness,
+        "coverage": float(np.mean([row.coverage for row in last])),
+        "qd_score": sum(row.qd_score for row in last),
+        "reference_coverage": last[0].reference_coverage,
+        "reference_qd_score": last[0].reference_qd_score,
+        "islands": islands,
+    }
+    elites = [elite for listed in by_island for elite in listed]
+    facts = best.texture, best.fitness, state.evaluations, seconds
+    return Run(folder, settings, *facts, elites, history, summary)
+
+
+def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([header, *rows])
+    files.write(path, text.getvalue())
+
+
+def _write_elites(run: Run) -> None:
+    folder, table = run.folder, run.folder / names.ELITES
+    with files.explained("write", folder / "elites"):
+        (folder / "elites").mkdir(exist_ok=True)
+        # An extended run may have left a cell since. Only files that we listed are removed.
+        earlier = table.read_text(encoding="utf-8", errors="replace") if table.exists() else ""
+        listed = {line.partition(",")[0] for line in earlier.splitlines()}
+        stale = listed - {elite.file for elite in run.elites}
+        for path in (folder / "elites").iterdir():
+            if f"elites/{path.name}" in stale:
+                path.unlink()
+    for elite in run.elites:
+        treefile.save(elite.texture, folder / elite.file)
+    axes = list(dict.fromkeys(axis.name for at in run.settings.islands for axis in at.behaviours))
+    rows = (
+        (
+            *(at.file, at.island, at.cell, at.rank, at.fitness, len(at.texture), at.depth),
+            *(at.behaviours.get(name, "") for name in axes),
+        )
+        for at in run.elites
+    )
+    write_csv(
+        table, ("file", "island", "cell", "rank", "fitness", "nodes", "tree_depth", *axes), rows
+    )
+
+
+def write(run: Run, target: Pixels) -> None:
+    """The summary comes last: a folder that has one is complete."""
+    settings, size = run.settings, (target.shape[1], target.shape[0])
+    treefile.save(run.best, run.folder / names.BEST)
+    picture = render_many([run.best], size, settings.threads, settings.backend_to_show)[0]
+    images.write(run.folder / "best.png", picture)
+    _write_elites(run)
+    write_csv(run.folder / names.HISTORY, Row._fields, run.history)
+    images.write(run.folder / "map.png", draw_maps(run.elites, settings, size))
+    summary = msgspec.json.format(msgspec.json.encode(run.summary))
+    files.write(run.folder / names.SUMMARY, summary + b"\n")
+
+
+class _Summary(msgspec.Struct):
+    evaluations: int
+
+
+def evaluations_in(folder: Path) -> int:
+    """How many evaluations the folder's results are of; 0 if it has none."""
+    try:
+        return msgspec.json.decode((folder / names.SUMMARY).read_bytes(), type=_Summary).evaluations
+    except (OSError, msgspec.DecodeError):
+        return 0

@@ -1,0 +1,65 @@
+"""An epoch: one island, some generations, no migration. It is the unit of work for a cluster."""
+
+from typing import NamedTuple
+
+from ..backends import backend_for, workers_for
+from ..rendering import Pixels
+from ..settings import Settings, cell_count
+from .evaluation import Evaluator
+from .island import Island, IslandState, Reading, batch_size
+
+
+class Generation(NamedTuple):
+    number: int
+    children: int
+    is_read: bool  # its figures go into the history
+
+
+class Epoch(NamedTuple):
+    island: int
+    state: IslandState
+    immigrants: list[bytes]
+    generations: list[Generation]
+
+
+class Outcome(NamedTuple):
+    state: IslandState
+    readings: list[Reading]
+
+
+def _genomes_in_play(settings: Settings, island: int) -> int:
+    """About how many parents and children the island handles in a generation."""
+    own, children = settings.islands[island], batch_size(settings, island)
+    cells = own.archive.cvt_cells or cell_count(own.behaviours)
+    return children + (cells * own.archive.elites_per_cell if settings.has_archives else children)
+
+
+class Archipelago:
+    """Runs epochs in this process."""
+
+    def __init__(self, settings: Settings, target: Pixels) -> None:
+        numbers = range(len(settings.islands))
+        workers = workers_for(settings.threads)
+        evaluator = Evaluator(
+            target,
+            trees=settings.trees,
+            published=settings.published,
+            genomes_in_play=sum(_genomes_in_play(settings, number) for number in numbers),
+            backend=backend_for(settings.backend),
+            workers=workers,
+        )
+        pixels = target.shape[0] * target.shape[1]
+        self._islands = [Island(settings, number, pixels, evaluator, workers) for number in numbers]
+
+    def run(self, epoch: Epoch) -> Outcome:
+        island = self._islands[epoch.island]
+        state = island.admit(epoch.state, epoch.immigrants, epoch.generations[0].number)
+        readings = []
+        for generation in epoch.generations:
+            state = island.step(state, generation.number, generation.children)
+            if generation.is_read:
+                readings.append(island.read(state))
+        return Outcome(state, readings)
+
+    def __call__(self, epochs: list[Epoch]) -> list[Outcome]:
+        return list(map(self.run, epochs))

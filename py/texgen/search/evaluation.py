@@ -1,0 +1,72 @@
+"""From genomes to fitness and behaviours, drawing only the trees not drawn lately."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..backends import Backend
+from ..measures import GENOME_BEHAVIOURS, Fitness, Objective, Values
+from ..native.draw import Canvas, Orders
+from ..native.planes import Pictures, SlotCache, blank_slots
+from ..native.trees import Batch
+from ..native.workers import Workers
+from ..rendering import Pixels, axes
+
+_CACHE_BYTES = 64 << 20
+
+
+class Evaluator:
+    """Shared by the islands of a run. Its caches change how long it takes, never what it finds."""
+
+    def __init__(
+        self,
+        target: Pixels,
+        *,
+        trees: int,
+        published: bool,
+        genomes_in_play: int,
+        backend: Backend,
+        workers: Workers,
+    ) -> None:
+        self._target, self._trees, self._published = target, trees, published
+        self._backend, self._workers = backend, workers
+        height, width = target.shape[:2]
+        affordable = max(_CACHE_BYTES // (width * height), 2 * trees * workers.threads)
+        capacity = min(affordable, trees * genomes_in_play, 1 << 16)
+        self._chunk = capacity // trees
+        self._cache = SlotCache(capacity)
+        self._digests = np.zeros(capacity, np.uint64)
+        slots = blank_slots(capacity, width, height)
+        self._canvas = Canvas(*axes(width, height), 1, slots, self._digests)
+        self._objectives: dict[tuple[str, ...], Objective] = {}
+
+    def _pictures(self, batch: Batch, hashes: NDArray[np.uint64]) -> Iterator[Pictures]:
+        canvas = self._canvas
+        for start in range(0, len(batch), self._chunk):
+            wanted = hashes[start : start + self._chunk]
+            planes, missing = self._cache.assign(wanted)
+            slots = planes.ravel()[missing]
+            # Native back ends replace this by a digest of the pixels, which finds more twins.
+            self._digests[slots] = wanted.ravel()[missing]
+            genomes, trees = np.divmod(missing.astype(np.int32), np.int32(self._trees))
+            orders = Orders(batch[genomes + start], trees, np.zeros(len(slots), np.float32), slots)
+            self._backend(orders, canvas, self._workers)
+            yield Pictures(len(canvas.xs), len(canvas.ys), canvas.slots, planes, self._digests)
+
+    def __call__(
+        self, batch: Batch, fitness: Fitness, behaviours: list[str]
+    ) -> tuple[Values, dict[str, Values]]:
+        """Each genome's fitness and behaviours. Where any is not finite, the fitness is +inf."""
+        key = (repr(fitness), *behaviours)
+        seen = [name for name in behaviours if name not in GENOME_BEHAVIOURS]
+        if key not in self._objectives:
+            objective = Objective(fitness, seen, self._target, self._published, self._workers)
+            self._objectives[key] = objective
+        survey = batch.survey(self._trees, self._workers)
+        parts = list(map(self._objectives[key], self._pictures(batch, survey.hashes)))
+        values = np.concatenate([part for part, _ in parts])
+        described = {name: np.concatenate([part[name] for _, part in parts]) for name in seen}
+        values[~np.isfinite(sum(described.values(), values))] = np.inf
+        described |= {"size": batch.lengths.astype(float), "depth": survey.depths.astype(float)}
+        return values, described

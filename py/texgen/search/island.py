@@ -1,0 +1,146 @@
+"""One island: its state, and the pure step from one state to the next."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..measures import worst_of
+from ..native.trees import Batch
+from ..native.workers import Workers
+from ..settings import Settings
+from .cells import Grid, tessellate
+from .containers import Archive, Container, Population, fittest_of_cells
+from .evaluation import Evaluator
+from .members import Candidates, Members
+from .variation import Variation
+
+
+class Stream(IntEnum):
+    BREEDING = 0
+    EMIGRATION = 1
+    IMMIGRATION = 2
+
+
+def random_stream(seed: int, island: int, generation: int, use: Stream) -> np.random.Generator:
+    return np.random.default_rng([use, island, generation, seed])
+
+
+def batch_size(settings: Settings, island: int) -> int:
+    own = settings.islands[island]
+    return own.archive.batch_size if settings.has_archives else own.population.size
+
+
+@dataclass(frozen=True)
+class IslandState:
+    members: Members
+    champion: Members  # the best that the island ever held: none or one
+    reference: NDArray[np.float64]  # the best fitness seen in each cell of the reference grid
+    operators: dict[str, tuple[int, int]]  # children made, and those fitter than their parent
+    evaluations: int = 0
+
+    @classmethod
+    def empty(cls, settings: Settings, island: int) -> "IslandState":
+        nobody = Members.none(len(settings.islands[island].behaviours))
+        return cls(nobody, nobody, np.full(Grid(settings.reference).count, np.inf), {})
+
+    def elites(self, has_archive: bool) -> Members:
+        """What the island has to show: its archive, or its population's best in each cell."""
+        if has_archive and self.champion.fitness.min(initial=np.inf) in self.members.fitness:
+            return self.members
+        pool = self.champion.join(self.members)
+        depth = int(np.unique(self.members.cells, return_counts=True)[1].max(initial=1))
+        order = np.arange(pool.size)
+        return pool.take(fittest_of_cells(pool.cells, pool.fitness, order, depth**has_archive))
+
+
+class Reading(NamedTuple):
+    """An island's figures at one moment."""
+
+    best_fitness: float
+    mean_fitness: float
+    coverage: float
+    qd_score: float
+    reference: NDArray[np.float64]
+
+
+def qd_score(fitness: NDArray[np.float64], worst: float) -> float:
+    """The sum over cells of 1 - fitness / worst, so 1 for a perfect elite and 0 for none."""
+    return float(np.maximum(1 - fitness / worst, 0).sum())
+
+
+class Island:
+    """Holds no state of the search, only what is needed to advance one."""
+
+    def __init__(
+        self, settings: Settings, number: int, pixels: int, evaluator: Evaluator, workers: Workers
+    ) -> None:
+        own = settings.islands[number]
+        self._number, self._seed, self._fitness = number, settings.seed, own.fitness
+        self._evaluate = evaluator
+        self._variation = Variation(own.breeding, settings.trees, workers)
+        self._cells, self._reference_cells = tessellate(own), Grid(settings.reference)
+        self._container: Container = Population(own.population)
+        if settings.has_archives:
+            self._container = Archive(own.archive, self._cells.count)
+        self._axes = [axis.name for axis in own.behaviours]
+        self._reference_axes = [axis.name for axis in settings.reference]
+        self._behaviours = list(dict.fromkeys(self._axes + self._reference_axes))
+        self._worst = worst_of(own.fitness, settings.published, pixels)
+
+    def _assess(self, state: IslandState, batch: Batch) -> tuple[IslandState, Candidates]:
+        fitness, described = self._evaluate(batch, self._fitness, self._behaviours)
+        behaviours = np.array([described[name] for name in self._axes]).T
+        candidates = Candidates(batch, fitness, behaviours, self._cells(behaviours))
+        reference = state.reference.copy()
+        places = np.array([described[name] for name in self._reference_axes]).T
+        np.minimum.at(reference, self._reference_cells(places), fitness)
+        return replace(state, reference=reference), candidates
+
+    @staticmethod
+    def _housed(state: IslandState, members: Members) -> IslandState:
+        champion = state.champion
+        if members.size:
+            best = members.fitness.argmin()
+            if members.fitness[best] <= champion.fitness.min(initial=np.inf):
+                champion = members.take(slice(best, best + 1))
+        return replace(state, members=members, champion=champion)
+
+    def admit(self, state: IslandState, immigrants: list[bytes], generation: int) -> IslandState:
+        """Immigrants are judged by this island's objective. They do not count as evaluations."""
+        if not immigrants:
+            return state
+        rng = random_stream(self._seed, self._number, generation, Stream.IMMIGRATION)
+        state, arrivals = self._assess(state, Batch.of(immigrants))
+        return self._housed(state, self._container.admit(state.members, arrivals, rng))
+
+    def step(self, state: IslandState, generation: int, count: int) -> IslandState:
+        """Breed, evaluate and place `count` children."""
+        if not count:
+            return state
+        rng = random_stream(self._seed, self._number, generation, Stream.BREEDING)
+        if self._container.wants_random(state.members, state.evaluations):
+            brood = self._variation.initialise(count, rng)
+        else:
+            brood = self._variation.breed(state.members, count, rng)
+        state, children = self._assess(state, brood.children)
+        improved = children.fitness < brood.parent_fitness
+        operators = dict(state.operators)
+        for name, chosen in brood.made_by.items():
+            made, fitter = operators.get(name, (0, 0))
+            operators[name] = made + len(chosen), fitter + int(np.count_nonzero(improved[chosen]))
+        state = replace(state, operators=operators, evaluations=state.evaluations + count)
+        return self._housed(state, self._container.renew(state.members, children, rng))
+
+    def read(self, state: IslandState) -> Reading:
+        members = state.members
+        tops = members.fitness[fittest_of_cells(members.cells, members.fitness, members.cells)]
+        return Reading(
+            float(state.champion.fitness.min(initial=np.inf)),
+            float(members.fitness.mean()) if members.size else np.inf,
+            len(tops) / self._cells.count,
+            qd_score(tops, self._worst),
+            state.reference,
+        )

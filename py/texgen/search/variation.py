@@ -1,0 +1,70 @@
+"""Breeds a batch: crossover at one rate and then, independently, mutation at another."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..native.breed import Breeder
+from ..native.trees import Batch
+from ..native.workers import Workers
+from ..settings import Breeding
+from .members import Indices, Members, select
+from .operators import CROSSOVERS, MUTATIONS, Keys
+
+
+class Brood(NamedTuple):
+    children: Batch
+    parent_fitness: NDArray[np.float64]  # of the parent that each child is a changed copy of
+    made_by: dict[str, Indices]  # the children that each operator worked on
+
+
+def random_keys(rng: np.random.Generator, count: int) -> Keys:
+    return np.asarray(rng.bit_generator.random_raw(count), np.uint64)
+
+
+def _share_out(
+    weights: dict[str, float], rate: float, count: int, rng: np.random.Generator
+) -> Iterator[tuple[str, Indices]]:
+    draws, total, low = rng.random(count), sum(weights.values()), 0.0
+    for name in sorted(weights):
+        high = low + rate * weights[name] / total
+        if len(chosen := np.flatnonzero((low <= draws) & (draws < high))):
+            yield name, chosen
+        low = high
+
+
+class Variation:
+    def __init__(self, settings: Breeding, trees: int, workers: Workers) -> None:
+        self.settings, self.trees, self.workers = settings, trees, workers
+        self.breeder: Breeder = Breeder(
+            workers,
+            ops=settings.ops,
+            constant_scales=settings.constant_scales,
+            trees=trees,
+            initial_depth=settings.initial_depth,
+            mutation_depth=settings.mutation_depth,
+            max_depth=settings.max_depth,
+            max_nodes=settings.max_nodes,
+            inner_node_rate=settings.inner_node_rate,
+        )
+
+    def initialise(self, count: int, rng: np.random.Generator) -> Brood:
+        return Brood(self.breeder.initialise(random_keys(rng, count)), np.full(count, np.inf), {})
+
+    def breed(self, members: Members, count: int, rng: np.random.Generator) -> Brood:
+        settings = self.settings
+        picks = select(
+            members.fitness, 2 * count, settings.selection, settings.tournament_size, rng
+        )
+        parents = members.batch(picks)
+        children, made_by = parents[:count], {}
+        for name, chosen in _share_out(settings.crossovers, settings.crossover_rate, count, rng):
+            keys = random_keys(rng, len(chosen))
+            crossed = CROSSOVERS[name](self, parents[chosen], parents[chosen + count], keys)
+            children, made_by[f"{name} crossover"] = children.replaced(chosen, crossed), chosen
+        for name, chosen in _share_out(settings.mutations, settings.mutation_rate, count, rng):
+            mutated = MUTATIONS[name](self, children[chosen], random_keys(rng, len(chosen)))
+            children, made_by[f"{name} mutation"] = children.replaced(chosen, mutated), chosen
+        return Brood(children, members.fitness[picks[:count]], made_by)
