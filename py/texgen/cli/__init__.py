@@ -7,6 +7,7 @@ import logging
 import os
 import signal
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -22,7 +23,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (
+_COMMANDS: tuple[Callable[..., None], ...] = (
     searching.evolve,
     searching.resume,
     pictures.render,
@@ -30,7 +31,8 @@ for command in (
     *breeding.COMMANDS,
     reporting.report,
     benchmarks.bench,
-):
+)
+for command in _COMMANDS:
     app.command()(command)
 
 

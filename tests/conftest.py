@@ -1,0 +1,73 @@
+import os
+import subprocess
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+from PIL import Image
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+THESIS_IMAGES = Path(__file__).parents[2] / "shared" / "data" / "thesis"
+
+
+@pytest.fixture(autouse=True, scope="session")
+def private_kernel_cache(tmp_path_factory):
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def empty_working_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def thesis_images():
+    if not THESIS_IMAGES.is_dir():
+        pytest.skip("the thesis's images are not beside the checkout")
+    return THESIS_IMAGES
+
+
+@pytest.fixture(scope="session")
+def evolved_trees():
+    return (files("texgen") / "data" / "trees.txt").read_text().splitlines()
+
+
+@pytest.fixture
+def target(tmp_path):
+    """A small colour picture that is not square, as a file."""
+    y, x = np.mgrid[:24, :32]
+    rings = np.sin(np.hypot(x - 20, y - 9) / 3)
+    pixels = np.dstack([150 + 90 * rings, 40 + 6 * y, 90 - 60 * rings + x]).astype(np.uint8)
+    Image.fromarray(pixels).save(tmp_path / "rings.png")
+    return tmp_path / "rings.png"
+
+
+@pytest.fixture
+def cli():
+    """Runs the command in a process of its own. Keywords are environment variables."""
+
+    def run(*arguments, **environment):
+        command = [sys.executable, "-m", "texgen", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+
+    return run
+
+
+@pytest.fixture
+def refusal(cli):
+    """Runs a command that must fail cleanly, and returns its one line of error."""
+
+    def run(*arguments, **environment):
+        done = cli(*arguments, **environment)
+        assert done.returncode in (1, 2)
+        assert not done.stdout
+        (line,) = done.stderr.strip().splitlines()
+        assert line.startswith("Error: ")
+        return line
+
+    return run
