@@ -116,5 +116,10 @@ void tg_scorer_free(tg_scorer *scorer);
 bool tg_score(tg_workers *workers, tg_scorer *scorer, const tg_pictures *pictures, double *values);
 bool tg_haar(tg_workers *workers, const tg_pictures *picture, float *coefficients);
 
+/* splice.c. Grafts the second genome's subtree at `scion` on to the first at `cut`. `out` has room
+   for both genomes. */
+bool tg_splice(tg_workers *workers, const tg_language *language, const tg_genomes *pair,
+               uint32_t cut, uint32_t scion, tg_node *out, uint32_t *length);
+
 /* dispatch.c. The instruction set in use: the CPU's best, unless $TEXGEN_ISA names a lesser. */
 const char *tg_instruction_set(void);

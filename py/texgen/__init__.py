@@ -7,14 +7,15 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from .errors import TexgenError as TexgenError
+    from .experiments.running import experiment as experiment
     from .measures import score as score
     from .rendering import emit_c as emit_c
     from .rendering import render as render
     from .rendering import render_many as render_many
-    from .runs.evolving import Interrupted as Interrupted
     from .runs.evolving import evolve as evolve
     from .runs.evolving import resume as resume
     from .runs.results import Run as Run
+    from .runs.session import Interrupted as Interrupted
     from .texture import Texture as Texture
     from .texture import parse as parse
     from .treefile import load as load
@@ -27,7 +28,8 @@ _HOMES = {
     "emit_c": "rendering",
     "render": "rendering",
     "render_many": "rendering",
-    "Interrupted": "runs.evolving",
+    "experiment": "experiments.running",
+    "Interrupted": "runs.session",
     "evolve": "runs.evolving",
     "resume": "runs.evolving",
     "Run": "runs.results",

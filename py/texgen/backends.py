@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Callable
 from functools import cache
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, cast
 
 import numpy as np
 
@@ -29,13 +29,17 @@ _NUMPY_BAND_PIXELS = 1 << 15  # so that temporaries stay in cache
 _log = logging.getLogger("texgen")
 
 
-def workers_for(threads: int | None) -> Workers:
-    """A pool of that many threads, or of one for each CPU that this process may use."""
+def thread_count(threads: int | None) -> int:
+    """That many, or one for each CPU that this process may use."""
     if threads is None:
         threads = len(os.sched_getaffinity(0)) if os.uname()[0] == "Linux" else os.cpu_count() or 1
     if not 1 <= threads <= MAX_THREADS:
         raise TexgenError(f"threads must be from 1 to {MAX_THREADS}, not {threads}")
-    return Workers(threads)
+    return threads
+
+
+def workers_for(threads: int | None) -> Workers:
+    return Workers(thread_count(threads))
 
 
 @cache
@@ -119,7 +123,7 @@ def _explain_slowness(reason: str) -> None:
     _log.warning(f"Drawing in NumPy, which is slow, because {reason}; install one or set $CC.")
 
 
-def usable(name: str) -> str:
+def usable(name: str) -> BackendName:
     """The back end that will serve: the one named, or NumPy for `auto` without a C compiler."""
     if name not in _BACKENDS:
         raise unknown("back end", name, _BACKENDS)
@@ -133,7 +137,7 @@ def usable(name: str) -> str:
             raise TexgenError(f"{error}; install one, set $CC or use --backend numpy") from error
         _explain_slowness(str(error))
         return "numpy"
-    return name
+    return cast(BackendName, name)
 
 
 def backend_for(name: str) -> Backend:

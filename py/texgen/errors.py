@@ -4,15 +4,20 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+_PLUGGABLE = ("fitness", "behaviour", "crossover", "mutation")
+
 
 class TexgenError(ValueError):
     """Its message is one sentence that names the cause and the cure."""
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> TexgenError:
+    """`kind` says what the name should have been, such as "op"."""
     choices = list(known)
     nearest = get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
     cure = f"did you mean {nearest[0]!r}?" if nearest else f"use one of {', '.join(choices)}"
+    if kind in _PLUGGABLE:
+        cure = f"use one of {', '.join(choices)}, or load its plugin with --plugin"
     return TexgenError(f"unknown {kind} {name[:40]!r}; {cure}")
 
 

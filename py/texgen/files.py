@@ -55,3 +55,9 @@ def replacing(path: PathLike, *, durable: bool = False) -> Iterator[BinaryIO]:
 def write(path: PathLike, content: str | bytes, *, durable: bool = False) -> None:
     with replacing(path, durable=durable) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+def make_folder(path: PathLike) -> Path:
+    with explained("create", path):
+        Path(path).mkdir(parents=True, exist_ok=True)
+    return Path(path)

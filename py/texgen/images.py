@@ -3,6 +3,7 @@
 import io
 import warnings
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -118,6 +119,10 @@ def _reduced(image: Image.Image, longest: int) -> Image.Image:
 
 def resized(pixels: Pixels, width: int, height: int) -> Pixels:
     return np.asarray(to_image(pixels).resize((width, height), Image.Resampling.LANCZOS))
+
+
+def fingerprint(pixels: Pixels) -> str:
+    return sha256(repr(pixels.shape).encode() + pixels.tobytes()).hexdigest()
 
 
 def format_of(path: PathLike) -> str:

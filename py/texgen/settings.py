@@ -25,6 +25,7 @@ Rate = Annotated[float, Meta(ge=0, le=1)]
 Weight = Annotated[float, Meta(ge=0, le=1e9)]
 Count = Annotated[int, Meta(ge=1, le=100_000)]
 Evaluations = Annotated[int, Meta(ge=1, le=10**15)]
+Seed = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 NewDepth = Annotated[int, Meta(ge=1, le=12)]
 Selection = Literal["random", "tournament", "best"]
 
@@ -149,7 +150,7 @@ class Settings(Section, kw_only=True):
     target: str | None = None
     evaluations: Evaluations | None = None
     time: Annotated[float, Meta(gt=0, le=1e9)] | None = None
-    seed: Annotated[int, Meta(ge=0, le=2**63 - 1)]
+    seed: Seed
     size: Annotated[int, Meta(ge=1, le=4096)] = 128
     genome: Literal["grey", "rgb"]
     measures: Literal["default", "published"] = "default"

@@ -14,7 +14,7 @@ import typer
 
 from .. import __version__
 from ..errors import TexgenError
-from . import benchmarks, breeding, pictures, reporting, searching
+from . import benchmarks, breeding, experimenting, pictures, reporting, searching
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -29,6 +29,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     pictures.render,
     pictures.score,
     *breeding.COMMANDS,
+    experimenting.experiment,
     reporting.report,
     benchmarks.bench,
 )

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from types import TracebackType
 
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
+from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
+from rich.progress import Progress as Bars
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
 from ..measures import describe
-from ..runs.evolving import Progress
+from ..runs.session import Progress
 
 _SHOWN_ISLANDS = 8
 
@@ -76,3 +80,22 @@ class SearchDisplay:
             figures = f"{row.best_fitness:.6g}", f"{row.coverage:.0%}", f"{row.qd_score:.2f}"
             table.add_row(str(row.island), measure, *figures)
         return Group(self._bar(self._first, now), table)
+
+
+@contextmanager
+def counting(unit: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar for `progress(done, total)`, which appears at the first call."""
+    columns = BarColumn(), MofNCompleteColumn(), unit, TimeRemainingColumn(), "left"
+    bar = Bars(*columns, console=Console(stderr=True), speed_estimate_period=3600)
+
+    def show(done: int, total: int) -> None:
+        if not bar.tasks:
+            bar.add_task(unit, total=total, completed=done)
+            bar.start()
+        bar.update(bar.task_ids[0], completed=done, total=total)
+
+    try:
+        yield show
+    finally:
+        if bar.tasks:
+            bar.stop()

@@ -1,5 +1,6 @@
 """Options that several commands take."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -14,3 +15,17 @@ Preset = Annotated[
     str | None, Option(metavar="thesis", help="The thesis's parameters and published measures.")
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Do the work on the Dask cluster at this address.")
+]
+Plugins = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE.py", help="Run this file for its measures and operators. Repeatable."),
+]
+
+
+def load_plugins(paths: list[Path] | None) -> None:
+    for path in paths or ():
+        from .. import plugins
+
+        plugins.load(path)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import Backend, Json, Preset, Threads
+from .options import Backend, Json, Plugins, Preset, Threads, load_plugins
 
 
 def render(
@@ -49,10 +49,12 @@ def score(
         str, Option(metavar="NAME", help="A measure, a sum such as a=1,b=2, or a behaviour.")
     ] = "wavelet",
     preset: Preset = None,
+    plugin: Plugins = None,
     as_json: Json = False,
 ) -> None:
     """Measure how far a picture is from a target. Lower is better."""
     from .. import measures
 
+    load_plugins(plugin)
     value = measures.score(target, image, fitness, preset)
     print(json.dumps({"value": value, "fitness": fitness, "preset": preset}) if as_json else value)

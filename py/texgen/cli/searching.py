@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 from ..errors import TexgenError
-from .options import Backend, Json, Preset, Threads
+from .options import Backend, Json, Plugins, Preset, Scheduler, Threads, load_plugins
 
 if TYPE_CHECKING:
     from ..runs.results import Run
@@ -38,7 +38,7 @@ def _behaviour(text: str) -> dict[str, Any]:
 
 def _watch(search: Callable[..., Run], as_json: bool, *, offer_best: bool = False) -> None:
     from ..runs import folder
-    from ..runs.evolving import Interrupted
+    from ..runs.session import Interrupted
     from .display import SearchDisplay
 
     try:
@@ -92,12 +92,15 @@ def evolve(
     out: Annotated[
         Path | None, Option("--out", "-o", metavar="DIR", help="Default: a new folder here.")
     ] = None,
+    scheduler: Scheduler = None,
+    plugin: Plugins = None,
     as_json: Json = False,
 ) -> None:
     """Search for textures like a picture. Prints the run's folder."""
     from ..config import parse_assignments
     from ..runs import evolving
 
+    load_plugins(plugin)
     named = {
         "engine": engine,
         "fitness": fitness,
@@ -112,7 +115,7 @@ def evolve(
         "backend": backend,
     }
     options = parse_assignments(settings or []) | {k: v for k, v in named.items() if v is not None}
-    search = partial(evolving.evolve_with, target, config, options, out)
+    search = partial(evolving.evolve_with, target, config, options, out, scheduler)
     _watch(search, as_json, offer_best=out is None)
 
 
@@ -122,10 +125,13 @@ def resume(
     time: Seconds = None,
     threads: Threads = None,
     backend: Backend = None,
+    scheduler: Scheduler = None,
+    plugin: Plugins = None,
     as_json: Json = False,
 ) -> None:
     """Finish a run that was stopped, or extend one."""
     from ..runs import evolving
 
+    load_plugins(plugin)
     options: dict[str, Any] = {"evals": evals, "time": time, "threads": threads, "backend": backend}
-    _watch(partial(evolving.resume, folder, **options), as_json)
+    _watch(partial(evolving.resume, folder, scheduler=scheduler, **options), as_json)

@@ -1,0 +1,1 @@
+"""Experiments: variants x targets x seeds from one file, at equal evaluations."""

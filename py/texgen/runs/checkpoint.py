@@ -11,7 +11,9 @@ from .. import files
 from ..compiler.ops import TABLE
 from ..compiler.table import FIRST_OP
 from ..errors import TexgenError
+from ..images import fingerprint
 from ..native.trees import NODE, count_trees
+from ..rendering import Pixels
 from ..search.island import IslandState, batch_size
 from ..search.loop import Row, SearchState
 from ..search.members import Members
@@ -38,6 +40,7 @@ class _Island(Struct):
 
 class _Checkpoint(Struct):
     settings: dict[str, object]
+    target: str  # its hash
     ops: list[str]  # in the order of their codes
     seconds: float
     generation: int
@@ -45,7 +48,7 @@ class _Checkpoint(Struct):
     history: list[Row]
 
 
-def _identity(settings: Settings) -> dict[str, object]:
+def identity(settings: Settings) -> dict[str, object]:
     """The settings that shape the search, as opposed to its length or its speed."""
     free = ("evaluations", "time", "threads", "backend", "target", "fit_colour")
     fields = msgspec.json.decode(msgspec.json.encode(settings))
@@ -61,11 +64,18 @@ def _agrees(stored: object, current: object) -> bool:
     return stored == current
 
 
+def changed_keys(stored: dict[str, object], settings: Settings) -> list[str]:
+    current = identity(settings)
+    return [key for key, value in stored.items() if not _agrees(value, current.get(key))]
+
+
 def _packed(members: Members) -> _Members:
     return _Members(members.genomes.tolist(), *(column.tobytes() for column in members[1:]))
 
 
-def save(path: Path, settings: Settings, state: SearchState, seconds: float) -> None:
+def save(
+    path: Path, settings: Settings, target: Pixels, state: SearchState, seconds: float
+) -> None:
     islands = [
         _Island(
             _packed(at.members), _packed(at.champion), at.reference.tobytes(), at.operators,
@@ -74,7 +84,13 @@ def save(path: Path, settings: Settings, state: SearchState, seconds: float) -> 
         for at in state.islands
     ]  # fmt: skip
     stored = _Checkpoint(
-        _identity(settings), list(TABLE.ops), seconds, state.generation, islands, state.rows
+        identity(settings),
+        fingerprint(target),
+        list(TABLE.ops),
+        seconds,
+        state.generation,
+        islands,
+        state.rows,
     )
     body = msgspec.msgpack.encode(stored)
     with files.replacing(path, durable=True) as file:
@@ -114,7 +130,7 @@ def _restored(stored: _Checkpoint, settings: Settings) -> SearchState:
     return SearchState(stored.generation, tuple(islands), history)
 
 
-def load(path: Path, settings: Settings) -> tuple[SearchState, float]:
+def load(path: Path, settings: Settings, target: Pixels) -> tuple[SearchState, float]:
     """The state, and the seconds that it took to reach."""
     with files.explained("read", path):
         header, _, rest = path.read_bytes().partition(b"\n")
@@ -124,10 +140,8 @@ def load(path: Path, settings: Settings) -> tuple[SearchState, float]:
         if not header.startswith(_MAGIC) or zlib.crc32(rest[4:]).to_bytes(4, "little") != rest[:4]:
             raise ValueError("a wrong checksum")
         stored = msgspec.msgpack.decode(rest[4:], type=_Checkpoint)
-        current = _identity(settings)
-        changed = [
-            key for key, old in stored.settings.items() if not _agrees(old, current.get(key))
-        ]
+        changed = changed_keys(stored.settings, settings)
+        changed += ["target.png"] * (stored.target != fingerprint(target))
         if not changed:
             return _restored(stored, settings), stored.seconds
     except (ValueError, LookupError, RecursionError, msgspec.DecodeError) as error:
@@ -135,6 +149,6 @@ def load(path: Path, settings: Settings) -> tuple[SearchState, float]:
             f"{path} is damaged ({error}); delete it to repeat the run from its start"
         ) from None
     raise TexgenError(
-        f"the run's config has changed since its checkpoint ({changed[0]}); "
+        f"the run has been changed since its checkpoint ({changed[0]}); "
         "undo that, or start a new run from it with --config"
     )

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from .. import files
 from ..errors import TexgenError
-from ..files import PathLike
 
 CONFIG = "config.toml"
 TARGET = "target.png"
@@ -24,11 +23,8 @@ BEST = "best.json"
 _PREFIX = "texgen-"
 
 
-def create(out: PathLike | None, target_name: str) -> Path:
-    if out is not None:
-        with files.explained("create", out):
-            Path(out).mkdir(parents=True, exist_ok=True)
-        return Path(out)
+def create_for(target_name: str) -> Path:
+    """A new folder under the current one."""
     stem = re.sub(r"\W+", "-", target_name)[:40].strip("-")
     name = f"{_PREFIX}{stem}-{time.strftime('%Y%m%d-%H%M%S')}"
     with files.explained("create", name):
@@ -40,21 +36,24 @@ def create(out: PathLike | None, target_name: str) -> Path:
     return folder
 
 
-def require_empty(folder: Path) -> None:
-    """Hidden files do not count: they are the system's, or drafts of a run that never began."""
-    if any(not entry.name.startswith(".") for entry in folder.iterdir()):
+def require_empty(folder: Path, target: bytes) -> None:
+    """Hidden files do not count, nor does the target of a run that was killed as it began."""
+    with files.explained("read", folder):
+        names = {entry.name for entry in folder.iterdir() if not entry.name.startswith(".")}
+        is_stillborn = names == {TARGET} and (folder / TARGET).read_bytes() == target
+    if names and not is_stillborn:
         cure = ", or continue it with texgen resume" if (folder / CONFIG).exists() else ""
         raise TexgenError(f"{folder} is not empty; choose a new folder{cure}")
 
 
 @contextmanager
-def held(folder: Path) -> Iterator[None]:
+def held(folder: Path, *, wait: bool = False) -> Iterator[None]:
     """Keep other processes out. The lock ends with this one, however it ends."""
     with files.explained("open", folder):
         descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
         except BlockingIOError:
             raise TexgenError(f"another texgen is running in {folder}; let it end") from None
         except OSError:

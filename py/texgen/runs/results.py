@@ -5,7 +5,6 @@ import io
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -159,7 +158,7 @@ def collect(
         "evaluations": state.evaluations,
         "seconds": round(seconds, 3),
         "stopped_by": end,
-        "target_sha256": sha256(repr(target.shape).encode() + target.tobytes()).hexdigest(),
+        "target_sha256": images.fingerprint(target),
         "fitness": islands[0]["fitness"],
         "best": best.file,
         "best_fitness": best.fitness,
@@ -180,17 +179,21 @@ def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]
     files.write(path, text.getvalue())
 
 
-def _write_elites(run: Run) -> None:
-    folder, table = run.folder, run.folder / names.ELITES
-    with files.explained("write", folder / "elites"):
-        (folder / "elites").mkdir(exist_ok=True)
-        # An extended run may have left a cell since. Only files that we listed are removed.
+def remove_elites_except(folder: Path, kept: set[str]) -> None:
+    """An extended run may have left a cell since. Only files that the run listed are removed."""
+    table = folder / names.ELITES
+    with files.explained("tidy", folder):
         earlier = table.read_text(encoding="utf-8", errors="replace") if table.exists() else ""
-        listed = {line.partition(",")[0] for line in earlier.splitlines()}
-        stale = listed - {elite.file for elite in run.elites}
-        for path in (folder / "elites").iterdir():
+        stale = {line.partition(",")[0] for line in earlier.splitlines()} - kept
+        for path in folder.glob("elites/*.json"):
             if f"elites/{path.name}" in stale:
                 path.unlink()
+
+
+def _write_elites(run: Run) -> None:
+    folder, table = run.folder, run.folder / names.ELITES
+    files.make_folder(folder / "elites")
+    remove_elites_except(folder, {elite.file for elite in run.elites})
     for elite in run.elites:
         treefile.save(elite.texture, folder / elite.file)
     axes = list(dict.fromkeys(axis.name for at in run.settings.islands for axis in at.behaviours))
@@ -219,13 +222,14 @@ def write(run: Run, target: Pixels) -> None:
     files.write(run.folder / names.SUMMARY, summary + b"\n")
 
 
-class _Summary(msgspec.Struct):
-    evaluations: int
+class Outcome(msgspec.Struct):
+    evaluations: int = 0
+    stopped_by: str = ""
 
 
-def evaluations_in(folder: Path) -> int:
-    """How many evaluations the folder's results are of; 0 if it has none."""
+def outcome_in(folder: Path) -> Outcome:
+    """What the folder's results are of, if it has any."""
     try:
-        return msgspec.json.decode((folder / names.SUMMARY).read_bytes(), type=_Summary).evaluations
-    except (OSError, msgspec.DecodeError):
-        return 0
+        return msgspec.json.decode((folder / names.SUMMARY).read_bytes(), type=Outcome)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return Outcome()
