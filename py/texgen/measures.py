@@ -46,6 +46,8 @@ class Behaviour:
 MEASURES = {
     "direct": Measure(255, by_position=True, published_worst=lambda pixels: 255 * pixels),
     "wavelet": Measure(4, sees_colour=False, published_worst=lambda pixels: pixels * 3200 / 16384),
+    "ssim": Measure(2**0.5, sees_colour=False),
+    "chistq": Measure(2, published_worst=lambda _: 4),
 }
 
 _LEVELS = Behaviour(0, 255, (0, 36, 72, 108, 144, 180, 216, 255))  # Table 4.4

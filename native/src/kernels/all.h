@@ -1,14 +1,18 @@
 /* The kernels, compiled once for each instruction set. Every one gives the same bits on each:
    sums are of integers, or in an order that does not depend on the vector width. */
+#include "chistq.h"
 #include "colour.h"
 #include "direct.h"
 #include "entropy.h"
 #include "pixels.h"
+#include "ssim.h"
 #include "wavelet.h"
 
 static const tg_measure measures[] = {
     {"direct", prepare_direct, score_direct},
     {"wavelet", prepare_wavelet, score_wavelet},
+    {"ssim", prepare_ssim, score_ssim},
+    {"chistq", prepare_chistq, score_chistq},
     {"red", NULL, mean_red},
     {"green", NULL, mean_green},
     {"blue", NULL, mean_blue},

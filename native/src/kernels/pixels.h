@@ -10,11 +10,11 @@ static void interleave(const uint8_t *restrict red, const uint8_t *restrict gree
 
 /* Sums of products with a key that changes along the plane, after UMAC's NH. `count` is a multiple
    of 64. Digests are compared within one process only. */
-static uint64_t digest(const uint8_t *bytes, size_t count) {
+static uint64_t digest(const uint8_t *plane, size_t count) {
     quads key, step, products = {0}, sums = {0};
     for (int k = 0; k < QUAD_LANES; k++) key[k] = tg_mix(1, k), step[k] = tg_mix(2, k);
     for (size_t at = 0; at < count; at += BYTE_LANES) {
-        const quads data = *(const quads *)(bytes + at);
+        const quads data = *(const quads *)(plane + at);
         products += multiply_halves(data ^ key);
         sums += multiply_halves(data + (key >> 17 ^ key << 29));
         key += step;
@@ -25,6 +25,8 @@ static uint64_t digest(const uint8_t *bytes, size_t count) {
 }
 
 static inline bool is_grey(const tg_picture *p) { return p->red == p->green && p->red == p->blue; }
+
+static inline size_t padded_size(const tg_picture *p) { return ROUND_UP(p->size, 64) + 64; }
 
 /* Reads on into the plane's zero padding. */
 static uint64_t plane_sum(const uint8_t *plane, size_t count) {
@@ -43,7 +45,7 @@ static uint64_t plane_sum(const uint8_t *plane, size_t count) {
 /* Rec. 601 grey, rounded as Pillow does, and padded like a slot. */
 static const uint8_t *luma_plane(const tg_picture *p, tg_arena *arena) {
     if (is_grey(p)) return p->red;
-    const size_t padded = ROUND_UP(p->size, 64) + 64;
+    const size_t padded = padded_size(p);
     const uint8_t *restrict r = p->red, *restrict g = p->green, *restrict b = p->blue;
     uint8_t *restrict luma = tg_take(arena, padded);
     for (size_t k = 0; k < padded; k++) luma[k] = (19595 * r[k] + 38470 * g[k] + 7471 * b[k] + 0x8000) >> 16;

@@ -1,6 +1,9 @@
 /* Vector types of LANES floats' width, and the few operations that C cannot spell portably. */
 #pragma once
 #include <math.h>
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 #include "internal.h"
 
@@ -10,6 +13,7 @@ typedef int32_t ints VECTOR;
 typedef int16_t shorts VECTOR;
 typedef uint16_t words VECTOR;
 typedef uint64_t quads VECTOR;
+typedef uint8_t bytes VECTOR;
 
 enum { BYTE_LANES = 4 * LANES, SHORT_LANES = 2 * LANES, QUAD_LANES = LANES / 2 };
 
@@ -72,6 +76,41 @@ static inline quads multiply_halves(quads a) {
 #else
     return (a & 0xffffffffu) * (a >> 32);
 #endif
+}
+
+/* The products of neighbouring lanes, added in pairs. */
+static inline ints dot_pairs(shorts a, shorts b) {
+#if LANES == 16
+    return (ints)_mm512_madd_epi16((__m512i)a, (__m512i)b);
+#elif LANES == 8
+    return (ints)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+#elif defined(__x86_64__)
+    return (ints)_mm_madd_epi16((__m128i)a, (__m128i)b);
+#else
+    ints sums;
+    for (int k = 0; k < LANES; k++) sums[k] = a[2 * k] * b[2 * k] + a[2 * k + 1] * b[2 * k + 1];
+    return sums;
+#endif
+}
+
+static inline ints add_pairs(shorts a) { return dot_pairs(a, (shorts){0} + 1); }
+
+/* A mask of the first `count` bytes. */
+static inline bytes first_bytes(size_t count) {
+    static const uint64_t edge[16] = {~0ull, ~0ull, ~0ull, ~0ull, ~0ull, ~0ull, ~0ull, ~0ull};
+    return *(const bytes *)((const uint8_t *)edge + 64 - MIN(count, 64));
+}
+
+/* A sum whose order is the same at every vector width. */
+static inline double ordered_sum(const double *terms, size_t count) {
+    double sums[16] = {0};
+    const size_t whole = count - count % 16;
+    for (size_t at = 0; at < whole; at += 16)
+        for (int k = 0; k < 16; k++) sums[k] += terms[at + k];
+    double total = 0;
+    for (int k = 0; k < 16; k++) total += sums[k];
+    for (size_t k = 0; k < count % 16; k++) total += terms[whole + k];
+    return total;
 }
 
 static inline bool any_set(quads a) {
