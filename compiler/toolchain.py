@@ -48,7 +48,10 @@ def _probe(compiler: str, instruction_set: str) -> Toolchain:
         raise CompilerError(f"$CC is not a command ({error})") from error
     if platform.machine() in ("x86_64", "amd64"):
         command.append(f"-march={_X86_LEVELS.get(instruction_set, 'native')}")
-    return Toolchain(tuple(command), _run([*command, "-dM", "-E", "-x", "c", "-"], ""))
+    macros = _run([*command, "-dM", "-E", "-x", "c", "-"], "")
+    if "__clang__" not in macros:  # GCC interleaves a group's vectors only when asked
+        command += ["-fschedule-insns", "-fsched-pressure"]
+    return Toolchain(tuple(command), macros)
 
 
 def find() -> Toolchain:

@@ -1,6 +1,8 @@
+import json
 import os
 import subprocess
 import sys
+import time
 from importlib.resources import files
 from pathlib import Path
 
@@ -71,3 +73,44 @@ def refusal(cli):
         return line
 
     return run
+
+
+@pytest.fixture
+def findings():
+    """Everything that a run found, as bytes by file: all but its timing and its checkpoint."""
+
+    def read(folder):
+        folder = Path(folder)
+        summary = json.loads((folder / "summary.json").read_text())
+        del summary["seconds"], summary["stopped_by"]
+        names = ["best.json", "best.png", "map.png", "history.csv", "elites.csv"]
+        paths = [*(folder / name for name in names), *folder.glob("elites/*.json")]
+        return {str(path.relative_to(folder)): path.read_bytes() for path in paths} | summary
+
+    return read
+
+
+@pytest.fixture
+def launch():
+    """Starts the command and returns once `ready()` holds. The process is killed afterwards."""
+    started = []
+
+    def start(*arguments, ready):
+        command = [sys.executable, "-m", "texgen", *map(str, arguments)]
+        started.append(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
+        deadline = time.monotonic() + 120
+        while not ready():
+            assert started[-1].poll() is None, started[-1].stderr.read()
+            assert time.monotonic() < deadline
+            time.sleep(0.005)
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture
+def examples():
+    return Path(__file__).parents[1] / "docs" / "examples"

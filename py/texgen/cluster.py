@@ -78,9 +78,11 @@ class Cluster:
 def connected(address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise TexgenError("--scheduler needs Dask; install texgen's `cluster` extra") from None
     try:
+        get_address_host_port(address)  # or Client would wait on a malformed address
         client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise TexgenError(f"no Dask scheduler answers at {address} ({error})") from None

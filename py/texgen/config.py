@@ -100,12 +100,14 @@ def validated(value: object, kind: type[T], key: str = "") -> T:
     except msgspec.ValidationError as error:
         reason, _, path = str(error).partition(" - at `$")
         place = (key + path.rstrip("`")).lstrip(".")
+        schemas = msgspec.json.schema_components([kind, Settings])[1].values()
+        known = {name: part for schema in schemas for name, part in schema["properties"].items()}
         if stray := re.fullmatch(r"Object contains unknown field `(.*)`", reason, re.DOTALL):
-            schemas = msgspec.json.schema_components([kind, Settings])[1].values()
-            known = dict.fromkeys(name for schema in schemas for name in schema["properties"])
             reason = str(unknown("key", stray[1], (name for name in known if name != stray[1])))
         elif reason.startswith("Invalid enum value"):
-            reason = f"{reason.removeprefix('Invalid enum value ')} is not one of its choices"
+            part = known[place.rpartition(".")[2]]
+            choices = (str(one) for at in part.get("anyOf", [part]) for one in at.get("enum", ()))
+            reason = f"cannot be {reason.split(maxsplit=3)[3]}; use {', '.join(choices)}"
         reason = reason[0].lower() + reason[1:].replace(" | null", "")
         raise TexgenError(f"{place}: {reason}" if place else reason) from None
 

@@ -1,0 +1,46 @@
+"""Builds the C library under AddressSanitizer and UBSan, and runs the tests that reach it.
+
+Generated kernels are built the same way. It is slow, so it runs only when asked: `-m sanitizers`.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+FLAGS = "-fsanitize=address,undefined -fno-sanitize-recover=all -fno-wrapv"
+SUITES = [
+    "compiler/test_conformance.py",
+    "compiler/test_lowering.py",
+    "search",
+    "measures",
+    "semantic",
+]
+
+
+@pytest.mark.sanitizers
+def test_the_c_is_clean_under_sanitizers(tmp_path):
+    source, site = tmp_path / "source", tmp_path / "site"
+    left_out = shutil.ignore_patterns(".*", "build", "*.so", "*.egg-info", "texgen-*")
+    shutil.copytree(ROOT, source, symlinks=True, ignore=left_out)
+    environment = os.environ | {"CC": f"gcc {FLAGS}", "CFLAGS": "-g -DTG_EXACT_BLOCKS"}
+    install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, source]
+    subprocess.run(install, env=environment, check=True)
+
+    runtime = subprocess.check_output(["gcc", "-print-file-name=libasan.so"], text=True).strip()
+    environment |= {
+        "LD_PRELOAD": f"{runtime} libstdc++.so.6",  # the second, for C++ exceptions in SciPy
+        "ASAN_OPTIONS": "detect_leaks=0",  # CPython leaks by design
+        "CC": f"env -u LD_PRELOAD gcc {FLAGS}",
+        "PYTHONMALLOC": "malloc",
+        "PYTHONPATH": str(site),
+    }
+    where = [sys.executable, "-c", "from texgen.native import _core; print(_core.__file__)"]
+    assert subprocess.check_output(where, env=environment, text=True).startswith(str(site))
+    suites = [ROOT / "tests" / name for name in SUITES]
+    tests = [sys.executable, "-m", "pytest", "-qx", "--capture=sys", "-k", "not pyribs", *suites]
+    subprocess.run(tests, env=environment, check=True)
