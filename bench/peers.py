@@ -17,6 +17,7 @@ from texgen.bench.workload import SIDE, read_trees
 from texgen.rendering import axes
 
 XS, YS = axes(SIDE, SIDE)
+POINTS = np.asfortranarray(np.dstack(np.meshgrid(XS, YS)).reshape(-1, 2))  # Operon borrows it
 
 
 def quantise(values: Any, out: Any) -> None:
@@ -62,7 +63,7 @@ def operon(trees: list[Texture]) -> Callable[[], Any]:
     """Operon has no protected ops, so it does less than the others."""
     import pyoperon as op
 
-    dataset = op.Dataset(np.asfortranarray(np.dstack(np.meshgrid(XS, YS)).reshape(-1, 2)))
+    dataset = op.Dataset(POINTS)
     hashes = dict(
         zip("xy", (v.Hash for v in sorted(dataset.Variables, key=lambda v: v.Index)), strict=True)
     )
