@@ -50,12 +50,12 @@ def div(a: Value, b: Value) -> Value:
 
 @op()
 def sin(a: Value) -> Value:
-    return p.select(abs(a) < LARGEST_ANGLE, p.sin(a), 0.0)
+    return p.select(abs(a) > LARGEST_ANGLE, 0.0, p.sin(a))
 
 
 @op()
 def cos(a: Value) -> Value:
-    return p.select(abs(a) < LARGEST_ANGLE, p.cos(a), 0.0)
+    return p.select(abs(a) > LARGEST_ANGLE, 0.0, p.cos(a))
 
 
 @step

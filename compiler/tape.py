@@ -1,5 +1,7 @@
 """The source of the tape machine: one pixel loop that runs any program."""
 
+from collections.abc import Sequence
+
 from .c_dialect import translation_unit
 from .ops import TABLE
 
@@ -34,7 +36,7 @@ static void draw_strip(const tg_program *program, const frame *f, const strip *s
     run(program, f, TG_PER_PIXEL, s->index, s->rows);
     for (uint32_t channel = 0; channel < program->output_count; channel++) {
         cursor value = cursor_at(f, program->outputs[channel], TG_PIXEL, s->index);
-        for (int row = 0; row < s->rows; row += GROUP) put_rows(s, channel, row, next(&value));
+        for (int row = 0; row < s->rows; row += GROUP) put_rows(s, channel, row, next(&value, value.step));
     }
 }
 
@@ -43,24 +45,30 @@ static void tape(const tg_program *program, const tg_tile *tile, void *memory) {
 }
 """
 
-_CASE = """\
-        case {number}: {{
-            cursor {cursors};
-            do v_store(out, step_{name}({operands}));
-            while ((out += GROUP) < stop);
-            break;
-        }}"""
+
+def _loop(name: str, strides: Sequence[str]) -> str:
+    operands = ", ".join(f"next(&in{k}, {stride})" for k, stride in enumerate(strides))
+    return f"do v_store(out, step_{name}({operands})); while ((out += GROUP) < stop);"
+
+
+def _case(number: int, name: str, arity: int) -> str:
+    cursors = (f"in{k} = cursor_at(f, at->operands[{k}], level, column)" for k in range(arity))
+    lines = [f"cursor {', '.join(cursors)};"]
+    # At least one operand advances. Where the cases are few, each gets a loop of its own, which
+    # keeps a still operand in a register.
+    if arity == 1:
+        lines.append(_loop(name, "1"))
+    elif arity == 2:
+        lines.append(f"if (!in0.step) {_loop(name, '01')}")
+        lines.append(f"else if (!in1.step) {_loop(name, '10')}")
+        lines.append(f"else {_loop(name, '11')}")
+    else:
+        lines.append(_loop(name, [f"in{k}.step" for k in range(arity)]))
+    body = "".join(f"            {line}\n" for line in [*lines, "break;"])
+    return f"        case {number}: {{\n{body}        }}"
 
 
 def source() -> str:
-    cases = []
-    for number, (name, formula) in enumerate(TABLE.steps.items()):
-        places = range(len(formula.parameters))
-        cursors = (f"in{k} = cursor_at(f, at->operands[{k}], level, column)" for k in places)
-        operands = (f"next(&in{k})" for k in places)
-        cases.append(
-            _CASE.format(
-                number=number, name=name, cursors=", ".join(cursors), operands=", ".join(operands)
-            )
-        )
+    steps = enumerate(TABLE.steps.items())
+    cases = (_case(number, name, len(formula.parameters)) for number, (name, formula) in steps)
     return translation_unit(TABLE.steps, _MACHINE % "\n".join(cases), ["tape"])

@@ -47,6 +47,9 @@ class Value:
     def __lt__(self, other: Operand) -> Value:
         return Value("less", (self, other))
 
+    def __gt__(self, other: Operand) -> Value:
+        return Value("less", (other, self))
+
 
 Operand: TypeAlias = Value | float
 

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const lanes *at;
     ptrdiff_t step;
+    lanes first;
 } cursor;
 
 INLINE lanes *file_at(const frame *f, int level, size_t number) {
@@ -30,12 +31,15 @@ INLINE lanes *register_at(const frame *f, uint32_t name) {
 /* An operand as code of the given level sees it. */
 INLINE cursor cursor_at(const frame *f, uint32_t name, int level, int strip_index) {
     const int own = name % TG_LEVELS;
-    return (cursor){register_at(f, name) + (own == TG_X) * strip_index, own == level};
+    const lanes *at = register_at(f, name) + (own == TG_X) * strip_index;
+    return (cursor){at, own == level, *at};
 }
 
-INLINE vf next(cursor *c) {
-    const vf value = v_load(c->at, c->step);
-    c->at += GROUP * c->step;
+/* `step` is the cursor's own, given apart so that a caller can make it a constant. */
+INLINE vf next(cursor *c, ptrdiff_t step) {
+    if (__builtin_constant_p(step) && !step) return (vf){{c->first, c->first, c->first, c->first}};
+    const vf value = v_load(c->at, step);
+    c->at += GROUP * step;
     return value;
 }
 

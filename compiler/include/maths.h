@@ -9,12 +9,22 @@
 #define ROUNDER 0x1.8p23f
 #define SQRT_HALF_BITS 0x3f3504f3u
 
+#if LANES == 16
+INLINE lanes l_negate_if_odd(lanes a, lanes rounded) {
+    return _mm512_xor_ps(a, (lanes)((bit_lanes)rounded << 31));
+}
+INLINE lanes l_whole(lanes a) { return _mm512_roundscale_ps(a, _MM_FROUND_TO_NEAREST_INT); }
+INLINE lanes l_scale_by_whole(lanes a, lanes power) { return _mm512_scalef_ps(a, l_whole(power)); }
+#else
 INLINE lanes l_negate_if_odd(lanes a, lanes rounded) {
     return (lanes)((bit_lanes)a ^ ((bit_lanes)rounded << 31));
 }
-INLINE lanes l_scale_by_power(lanes a, lanes rounded) {
-    return (lanes)((bit_lanes)a + ((bit_lanes)rounded << 23));
+INLINE lanes l_whole(lanes a) { return (a + ROUNDER) - ROUNDER; }
+/* a * 2^l_whole(power) */
+INLINE lanes l_scale_by_whole(lanes a, lanes power) {
+    return (lanes)((bit_lanes)a + ((bit_lanes)(power + ROUNDER) << 23));
 }
+#endif
 /* a = mantissa * 2^exponent, with the mantissa in sqrt(1/2)..sqrt(2). */
 INLINE lanes l_exponent(lanes a) {
     return __builtin_convertvector((int_lanes)((bit_lanes)a - SQRT_HALF_BITS) >> 23, lanes);
@@ -22,7 +32,7 @@ INLINE lanes l_exponent(lanes a) {
 INLINE lanes l_mantissa(lanes a) {
     return (lanes)((((bit_lanes)a - SQRT_HALF_BITS) & 0x7fffffu) + SQRT_HALF_BITS);
 }
-LIFT2(vf, negate_if_odd) LIFT2(vf, scale_by_power) LIFT1(exponent) LIFT1(mantissa)
+LIFT2(vf, negate_if_odd) LIFT2(vf, scale_by_whole) LIFT1(whole) LIFT1(exponent) LIFT1(mantissa)
 
 INLINE vf horner(vf sum, vf a, float coefficient) { return v_fma(sum, a, v_splat(coefficient)); }
 
@@ -49,13 +59,12 @@ INLINE vf v_cos(vf a) {
 }
 
 INLINE vf v_exp2(vf a) {
-    const vf rounded = v_add(a, v_splat(ROUNDER));
-    const vf fraction = v_sub(a, v_sub(rounded, v_splat(ROUNDER)));
+    const vf fraction = v_sub(a, v_whole(a));
     vf sum = horner(v_splat(1.326473690e-03f), fraction, 9.671516570e-03f);
     sum = horner(sum, fraction, 5.550733756e-02f);
     sum = horner(sum, fraction, 2.402224203e-01f);
     sum = horner(sum, fraction, 6.931469776e-01f);
-    return v_scale_by_power(horner(sum, fraction, 1.0f), rounded);
+    return v_scale_by_whole(horner(sum, fraction, 1.0f), a);
 }
 
 INLINE vf v_log2(vf a) {

@@ -33,8 +33,9 @@ INLINE lanes l_abs(lanes a) { return (lanes)((bit_lanes)a & 0x7fffffffu); }
 
 #if LANES == 16
 typedef __mmask16 mask_lanes;
-INLINE mask_lanes l_less(lanes a, lanes b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
-INLINE lanes l_select(mask_lanes m, lanes a, lanes b) { return _mm512_mask_blend_ps(m, b, a); }
+/* The mask is kept inverted, so that a guard's select merges into the operation before it. */
+INLINE mask_lanes l_less(lanes a, lanes b) { return _mm512_cmp_ps_mask(a, b, _CMP_NLT_UQ); }
+INLINE lanes l_select(mask_lanes m, lanes a, lanes b) { return _mm512_mask_mov_ps(a, m, b); }
 INLINE lanes l_min(lanes a, lanes b) { return _mm512_min_ps(a, b); }
 INLINE lanes l_max(lanes a, lanes b) { return _mm512_max_ps(a, b); }
 INLINE lanes l_fma(lanes a, lanes b, lanes c) { return _mm512_fmadd_ps(a, b, c); }

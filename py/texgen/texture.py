@@ -52,6 +52,8 @@ class Texture:
             raise TexgenError("a texture needs one whole tree (grey) or three (red, green, blue)")
         if self.ramp is not None:
             channels = 1 if self.ramp.is_grey and (trees == 1 or self.ramp.luma) else 3
+        else:  # spares a batch of plain trees the cost of the cached property
+            object.__setattr__(self, "baked", self.genome)
         object.__setattr__(self, "tree_count", trees)
         object.__setattr__(self, "channels", channels)
 

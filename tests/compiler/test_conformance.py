@@ -21,7 +21,7 @@ def protected(a, value):
 
 
 def wave(function):
-    return lambda a: np.where(abs(a) < 2**20, function(a), 0)
+    return lambda a: np.where(abs(a) <= 2**20, function(a), 0)
 
 
 # Written from the manual, in float64, independently of ops.py.
