@@ -1,0 +1,170 @@
+"""One run's files, read back as plain data.
+
+`Settings` is not used, because it refuses the names of plugins that are not loaded.
+"""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+from numpy.typing import NDArray
+
+from .. import config as configs
+from .. import files, images, treefile
+from ..errors import TexgenError
+from ..rendering import Pixels
+from ..runs import folder as names
+from ..runs.results import VERSION
+from ..search.loop import Row
+from ..texture import Texture
+
+Values: TypeAlias = NDArray[np.float64]
+Columns: TypeAlias = dict[str, Values]
+
+_MAX_MEGABYTES = 1024
+
+
+class Intervals(Struct, frozen=True):
+    name: str
+    edges: Annotated[tuple[float, ...], Meta(min_length=2)] = msgspec.field(name="intervals")
+
+    @property
+    def count(self) -> int:
+        return len(self.edges) - 1
+
+
+class _IslandConfig(Struct, kw_only=True):
+    behaviours: tuple[Intervals, ...] = ()
+
+
+class Config(_IslandConfig, kw_only=True):
+    size: int
+    measures: Literal["default", "published"]
+    reference: tuple[Intervals, ...]
+    islands: int | list[_IslandConfig] = 1
+
+
+class Tally(Struct):
+    children: int
+    fitter_than_parent: int
+
+
+class _IslandSummary(Struct):
+    fitness: str
+    best: str | None
+    qd_offset: float
+    operators: dict[str, Tally]
+
+
+class Summary(Struct):
+    version: int
+    texgen: str
+    engine: str
+    seed: int
+    evaluations: int
+    seconds: float
+    stopped_by: str
+    target_sha256: str
+    reference_coverage: float
+    reference_qd_score: float
+    islands: Annotated[list[_IslandSummary], Meta(min_length=1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Island:
+    number: int
+    measure: str
+    qd_offset: float
+    axes: tuple[Intervals, ...]
+    operators: dict[str, Tally]
+    best: Texture
+    elites: Columns  # fitness, nodes, tree_depth and its behaviours; the fittest first
+    history: Columns
+
+    @property
+    def fitness(self) -> float:
+        return float(self.elites["fitness"][0])
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    folder: Path
+    config: Config
+    summary: Summary
+    target: Pixels
+    islands: list[Island]  # those that found anything
+
+
+def _in_order(measure: str) -> str:
+    """A sum is the same measure whichever term comes first."""
+    return ",".join(sorted(measure.split(",")))
+
+
+def _by_island(path: Path, wanted: list[str]) -> dict[int, Columns]:
+    """A table's numbers, with NaN for those that are absent or infinite."""
+    try:
+        header, *rows = csv.reader(files.read_limited(path, _MAX_MEGABYTES).decode().splitlines())
+        places = [header.index(name) for name in ("island", *wanted)]
+        table = np.array([[float(row[k] or "nan") for k in places] for row in rows])
+        table[~np.isfinite(table)] = np.nan
+        return {
+            int(number): dict(zip(wanted, table[table[:, 0] == number, 1:].T, strict=True))
+            for number in np.unique(table[:, 0])
+        }
+    except TexgenError:
+        raise
+    except (ValueError, IndexError, csv.Error):
+        raise TexgenError(f"{path} is damaged") from None
+
+
+def _decoded(folder: Path) -> tuple[Config, Summary]:
+    path = folder / names.SUMMARY
+    try:
+        summary = msgspec.json.decode(files.read_limited(path, _MAX_MEGABYTES), type=Summary)
+        if summary.version != VERSION:
+            raise TexgenError(f"{path} is of version {summary.version}, not {VERSION}")
+        path = folder / names.CONFIG
+        return msgspec.convert(configs.read(path), Config), summary
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise TexgenError(f"{path} is damaged ({error})") from None
+
+
+def read(folder: Path, targets: dict[str, Pixels]) -> Record:
+    """`targets` keeps the pictures by hash, so that runs share them."""
+    config, summary = _decoded(folder)
+    axes = [config.behaviours] * len(summary.islands)
+    if isinstance(config.islands, list):
+        axes = [island.behaviours or config.behaviours for island in config.islands]
+    if len(axes) != len(summary.islands) or not all(axes):
+        raise TexgenError(f"{folder / names.CONFIG} does not describe the run's islands")
+    behaviours = dict.fromkeys(axis.name for own in axes for axis in own)
+    elites = _by_island(folder / names.ELITES, ["fitness", "nodes", "tree_depth", *behaviours])
+    history = _by_island(folder / names.HISTORY, list(Row._fields))
+    islands = []
+    for number, (told, own) in enumerate(zip(summary.islands, axes, strict=True), 1):
+        if told.best is None:
+            continue
+        is_whole = number in history and history[number]["evaluations"][-1] == summary.evaluations
+        if not is_whole:
+            raise TexgenError(f"{folder / names.HISTORY} does not end where the summary does")
+        if number not in elites or np.isnan(elites[number]["fitness"]).any():
+            raise TexgenError(f"{folder / names.ELITES} lacks the elites of island {number}")
+        order = elites[number]["fitness"].argsort(kind="stable")
+        ranked = {name: values[order] for name, values in elites[number].items()}
+        best = treefile.load(folder / "elites" / Path(told.best).name)
+        facts = _in_order(told.fitness), told.qd_offset, own, told.operators
+        islands.append(Island(number, *facts, best, ranked, history[number]))
+    if not islands:
+        raise TexgenError(f"{folder / names.SUMMARY} lists no elites")
+    if summary.target_sha256 not in targets:
+        targets[summary.target_sha256] = images.read(folder / names.TARGET)
+    return Record(folder, config, summary, targets[summary.target_sha256], islands)
+
+
+def reference_measure(record: Record) -> str:
+    """The reference archive is kept under the first island's fitness."""
+    return _in_order(record.summary.islands[0].fitness)
