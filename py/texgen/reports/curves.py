@@ -36,7 +36,7 @@ class Curve(NamedTuple):
 def _moments(entry: Entry) -> Values:
     moments = entry.best.history["evaluations"]
     kept = np.linspace(0, len(moments) - 1, min(len(moments), _MOST_POINTS))
-    return moments[kept.round().astype(int)]
+    return moments[kept.round().astype(np.intp)]
 
 
 def _of_islands(entry: Entry, quantity: str, moments: Values) -> Values:

@@ -33,8 +33,8 @@ def _draw_scale(panel: Axes, test: Friedman) -> None:
     if test.critical_difference <= count - 1:
         ends = 1, 1 + test.critical_difference
         panel.plot(ends, [-0.26] * 2, "|-", color=FAINT, lw=0.8, ms=4, mew=0.8)
-        text = f"CD {test.critical_difference:.2f}  "
-        panel.text(1, -0.26, text, ha="right", va="center", color=FAINT, size=7)
+        text = f"CD = {test.critical_difference:.2f}"
+        panel.text(1 - (count - 1) / 40, -0.26, text, ha="right", va="center", color=FAINT, size=7)
 
 
 def _draw_ranks(panel: Axes, ranking: Ranking, test: Friedman, pens: dict[str, Pen]) -> None:
@@ -44,11 +44,12 @@ def _draw_ranks(panel: Axes, ranking: Ranking, test: Friedman, pens: dict[str, P
         name, rank = ranking.variants[number], float(test.mean_ranks[number])
         is_left = place < count / 2
         y = 0.18 + _BAR * len(bars) + _ROW * (place if is_left else count - 1 - place)
-        end = 1 - 2 * overhang if is_left else count + 2 * overhang
+        outward = -overhang if is_left else overhang
+        end = (1 if is_left else count) + 2 * outward
         colour = pens[name].colour
         panel.plot([rank, rank, end], [0, y, y], "o-", color=colour, lw=1, ms=4, markevery=[0])
-        text = f"{label(name)}  {rank:.2f} " if is_left else f" {rank:.2f}  {label(name)}"
-        panel.text(end, y, text, ha="right" if is_left else "left", va="center")
+        text = f"{label(name)} ({rank:.2f})"
+        panel.text(end + outward, y, text, ha="right" if is_left else "left", va="center")
     for level, group in enumerate(bars):
         ends = test.mean_ranks[group[0]] - overhang, test.mean_ranks[group[-1]] + overhang
         panel.plot(ends, [0.1 + _BAR * level] * 2, color=INK, lw=2.4, solid_capstyle="round")
@@ -57,9 +58,9 @@ def _draw_ranks(panel: Axes, ranking: Ranking, test: Friedman, pens: dict[str, P
 def draw(rankings: list[Ranking], pens: dict[str, Pen]) -> Figure:
     """A diagram for each ranking that has ranks."""
     tested = [(ranking, ranking.test) for ranking in rankings if ranking.test]
-    margin = 0.5 + drawing.room_for(name for ranking in rankings for name in ranking.variants)
+    margin = 0.55 + drawing.room_for(name for ranking in rankings for name in ranking.variants)
     columns = 2 if len(tested) > 1 and margin < 1.25 else 1
-    width = drawing.WIDTH if len(tested) > 1 else 3 + 2 * margin
+    width = drawing.WIDTH if len(tested) > 1 else 3.6 + 2 * margin
     depth = max(_depth(test) for _, test in tested)
     figure, axes = drawing.panels(
         len(tested), columns, _HEAD + depth, left=0.1, right=0.1, above=0.05, below=0.1, width=width
@@ -70,7 +71,7 @@ def draw(rankings: list[Ranking], pens: dict[str, Pen]) -> Figure:
         panel.set(xlim=(1 - beyond, count + beyond), ylim=(depth, -_HEAD))
         panel.set_axis_off()
         middle = (count + 1) / 2
-        panel.text(middle, -0.6, ranking.criterion.title, ha="center", weight="bold", size=8)
+        panel.text(middle, -0.6, ranking.criterion.title, ha="center", size=9)
         panel.text(middle, -0.45, verdict(test), ha="center", color=FAINT, size=7)
         _draw_scale(panel, test)
         _draw_ranks(panel, ranking, test, pens)

@@ -26,8 +26,7 @@ _STYLE: dict[str, Any] = {
     "font.size": 7.5,
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
     "text.color": INK,
-    "axes.titlesize": 8,
-    "axes.titleweight": "bold",
+    "axes.titlesize": 8.5,  # and not bold: each further font costs a PDF as much as its drawing
     "axes.titlelocation": "left",
     "axes.titley": 1.0,  # a fixed place spares measuring every label
     "axes.edgecolor": FAINT,

@@ -70,7 +70,7 @@ def coefficients(comparison: Comparison) -> Gallery:
     """Of the target and of each variant's best, before its colours were fitted."""
     target, champions = comparison.picture, comparison.champions
     drawn = render_many((Texture(entry.best.best.genome) for entry in champions), _size(target))
-    wanted, pictures, marks = largest_coefficients(target), [], []
+    wanted, pictures, marks = largest_coefficients(target), list[Tile](), list[Tile]()
     names = ["target", *(entry.variant for entry in champions)]
     for name, picture in zip(names, [target, *drawn], strict=True):
         found = largest_coefficients(picture)

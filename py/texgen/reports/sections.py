@@ -27,7 +27,7 @@ _LONGEST_MAP = 4096
 class Exhibit(NamedTuple):
     pdf: str
     source: str = ""  # a data URL
-    width: float = 1.0  # as a share of the page's
+    width: float = 1.0  # of a chart, as a share of the page; of a map, over its height
     gallery: Gallery | None = None
 
 

@@ -76,7 +76,7 @@ def _rows(titles: list[str], variants: list[str]) -> tuple[Figure, list[Axes]]:
         panel.set(title=label(title), ylim=(len(variants) - 0.4, -0.6), yticks=[])
         panel.spines["left"].set_visible(False)
         panel.grid(axis="x")
-        panel.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        panel.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 3, 4, 5, 10], min_n_ticks=3))
         for row, variant in enumerate(variants):  # plain text is far quicker than ticks
             place = panel.get_yaxis_transform()
             panel.text(-0.03, row, label(variant), ha="right", va="center", transform=place)
@@ -102,6 +102,8 @@ def draw_boxes(
     figure, axes = _rows([title for title, _ in quantities], variants)
     for (_, by_variant), panel in zip(quantities, axes, strict=True):
         panel.xaxis.set_major_formatter(drawing.short_numbers())
+        if all(value % 1 == 0 for values in by_variant.values() for value in values):
+            panel.locator_params("x", integer=True, min_n_ticks=1)
         for variant, values in by_variant.items():
             _box(panel, variants.index(variant), values, pens[variant].colour)
     return figure

@@ -44,5 +44,5 @@ def label(name: str) -> str:
 def verdict(test: Friedman) -> str:
     if test.blocks == 1:
         return "one block, so no test"
-    name = "sign test" if len(test.mean_ranks) == 2 else f"Friedman χ² = {test.statistic:.1f}"
+    name = "sign test" if len(test.mean_ranks) == 2 else "Friedman test"
     return f"{name}, {p_value(test.p)}, W = {test.concordance:.2f}, {test.blocks} blocks"
