@@ -49,8 +49,7 @@ def publish(folder: Path, writers: Mapping[str, Writer]) -> None:
             raise _foreign(folder / name)
     _claim(folder, earlier | writers.keys())  # first, so that a report cut short can be redone
     for name, write in writers.items():
-        with files.explained("create", (folder / name).parent):
-            (folder / name).parent.mkdir(exist_ok=True)
+        files.make_folder((folder / name).parent)
         write(folder / name)
     stale = earlier - writers.keys()
     with files.explained("tidy", folder):
