@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import texgen
-from texgen.reports import galleries, output
+from texgen.reports import galleries, output, study
 from texgen.reports.building import report
 
 SMALL = {"evals": 400, "seed": 1, "threads": 1, "archive": {"batch_size": 20}}
@@ -196,6 +196,14 @@ def test_only_an_earlier_reports_files_are_removed(tmp_path):
 def test_coefficient_pictures_leave_out_the_mean_and_the_zeros():
     halves = np.zeros((16, 16, 3), np.uint8)
     halves[:, 8:] = 200
-    assert np.argwhere(galleries.largest_coefficients(halves)).tolist() == [[0, 1]]
-    noise = np.random.default_rng(3).integers(0, 256, (20, 30, 3), np.uint8)
-    assert galleries.largest_coefficients(noise).sum() == 60
+    texgen.evolve(halves, out="run", **SMALL)
+    _, (_, marks) = galleries.coefficients(study.load(Path("run")).comparisons[0])
+    assert np.argwhere(marks[0].pixels.min(axis=2) < 255).tolist() == [[0, 1]]
+
+
+def test_published_coefficient_pictures_account_for_the_fitness():
+    noise = np.random.default_rng(3).integers(0, 256, (32, 32, 3), np.uint8)
+    run = texgen.evolve(noise, out="run", preset="thesis", **SMALL)
+    _, (_, marks) = galleries.coefficients(study.load(Path("run")).comparisons[0])
+    misses = int(run.best_fitness / 2)
+    assert [mark.note for mark in marks] == ["100 in all", f"{100 - misses} shared"]

@@ -83,7 +83,7 @@ def draw(comparison: Comparison, curves: list[Curve], pens: dict[str, Pen]) -> F
         panel.grid(axis="y")
         for axis in panel.xaxis, panel.yaxis:
             axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
-            axis.set_major_formatter(drawing.short_numbers())
+            axis.set_major_formatter(drawing.ShortNumbers())
     keys = [Line2D([], [], color=pens[name].colour, ls=pens[name].dashes) for name in variants]
     names = [f" {label(name)}" for name in variants]  # a leading underscore would hide it
     figure.legend(keys, names, loc="lower center", ncols=across, borderaxespad=0.2)

@@ -60,7 +60,7 @@ def draw(rankings: list[Ranking], pens: dict[str, Pen]) -> Figure:
     tested = [(ranking, ranking.test) for ranking in rankings if ranking.test]
     margin = 0.55 + drawing.room_for(name for ranking in rankings for name in ranking.variants)
     columns = 2 if len(tested) > 1 and margin < 1.25 else 1
-    width = drawing.WIDTH if len(tested) > 1 else 3.6 + 2 * margin
+    width = drawing.WIDTH if len(tested) > 1 else min(drawing.WIDTH, 3.6 + 2 * margin)
     depth = max(_depth(test) for _, test in tested)
     figure, axes = drawing.panels(
         len(tested), columns, _HEAD + depth, left=0.1, right=0.1, above=0.05, below=0.1, width=width

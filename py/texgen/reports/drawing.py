@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import Formatter
 
 from .wording import label
 
@@ -19,6 +19,7 @@ INK, FAINT, RULE, ACCENT = "#1c2430", "#5f6b7a", "#e3e7ec", "#e8590c"
 # After Okabe and Ito: they stay apart under colour blindness.
 _COLOURS = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6a51a3", "#555555"
 _DASHES = "-", "--", ":", "-."
+_UNITS = (10**9, "G"), (10**6, "M"), (1000, "k")
 _LETTER = 0.068  # the width of a typical one
 
 _STYLE: dict[str, Any] = {
@@ -98,15 +99,19 @@ def panels(
     return figure, axes
 
 
-def _short(value: float, _: int | None) -> str:
-    for unit, suffix in (1e9, "G"), (1e6, "M"), (1e4, "k"):
-        if abs(value) >= unit:
-            return f"{value / (1e3 if suffix == 'k' else unit):.6g}{suffix}"
-    return f"{round(value, 12) + 0.0:.6g}"
+class ShortNumbers(Formatter):
+    """Large values get one unit for the whole axis, as in 0, 50k, 100k."""
 
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return f"{x:g}"
 
-def short_numbers() -> FuncFormatter:
-    return FuncFormatter(_short)
+    def format_ticks(self, values: Iterable[float]) -> list[str]:
+        ticks = list(values)
+        largest = max(map(abs, ticks), default=0)
+        unit, suffix = next((step for step in _UNITS if largest >= 10 * step[0]), (1, ""))
+        return [
+            f"{tick / unit:.9g}{suffix}" if abs(tick) > largest / 1e9 else "0" for tick in ticks
+        ]
 
 
 def saved(figure: Figure, kind: str) -> bytes:

@@ -1,5 +1,6 @@
 """Rows of pictures: the best of each run, and their wavelet coefficients."""
 
+import math
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,7 +15,7 @@ from . import drawing
 from .study import Comparison
 from .wording import label, number
 
-COLUMNS = 10
+_COLUMNS = 10
 _SIDE = 128
 _NOISE_LEVEL = 2.0  # in grey levels, as for the default wavelet measure
 _SHARED, _STRAY, _MISSED = (16, 60, 110), (232, 89, 12), (200, 207, 216)
@@ -57,23 +58,32 @@ def bests(comparison: Comparison) -> Gallery:
     return gallery
 
 
-def largest_coefficients(picture: Pixels) -> NDArray[np.bool_]:
-    """The largest tenth, leaving out the mean and those that are only rounding noise."""
+def _largest(picture: Pixels, count: int, floor: float) -> NDArray[np.bool_]:
+    """Where the largest Haar coefficients lie, the mean aside, with ties in row-major order."""
     sizes = abs(haar(picture)).ravel()
-    sizes[0] = 0
+    sizes[0] = -np.inf
     chosen = np.zeros(sizes.size, bool)
-    chosen[(-sizes).argsort(kind="stable")[: sizes.size // 10]] = True
-    return (chosen & (sizes > _NOISE_LEVEL)).reshape(picture.shape[:2])
+    chosen[(-sizes).argsort(kind="stable")[:count]] = True
+    return (chosen & (sizes > floor)).reshape(picture.shape[:2])
+
+
+def _compared(pictures: list[Pixels], form: str) -> list[NDArray[np.bool_]]:
+    """The coefficients that the measure looks at. The first picture is the target."""
+    pixels = math.prod(pictures[0].shape[:2])
+    count, floor = round(pixels * 1600 / 128**2), -1.0
+    if form == "default":
+        count, floor = int(_largest(pictures[0], pixels // 10, _NOISE_LEVEL).sum()), _NOISE_LEVEL
+    return [_largest(picture, count, floor) for picture in pictures]
 
 
 def coefficients(comparison: Comparison) -> Gallery:
     """Of the target and of each variant's best, before its colours were fitted."""
     target, champions = comparison.picture, comparison.champions
     drawn = render_many((Texture(entry.best.best.genome) for entry in champions), _size(target))
-    wanted, pictures, marks = largest_coefficients(target), list[Tile](), list[Tile]()
+    chosen = _compared([target, *drawn], comparison.scale.form)
+    wanted, pictures, marks = chosen[0], list[Tile](), list[Tile]()
     names = ["target", *(entry.variant for entry in champions)]
-    for name, picture in zip(names, [target, *drawn], strict=True):
-        found = largest_coefficients(picture)
+    for name, picture, found in zip(names, [target, *drawn], chosen, strict=True):
         chart = np.full((*found.shape, 3), 255, np.uint8)
         chart[wanted], chart[found], chart[wanted & found] = _MISSED, _STRAY, _SHARED
         note = f"{np.sum(wanted & found):,} shared" if marks else f"{wanted.sum():,} in all"
@@ -84,9 +94,9 @@ def coefficients(comparison: Comparison) -> Gallery:
 
 def draw(gallery: Gallery) -> Figure:
     rows = [
-        (heading * (start == 0), tiles[start : start + COLUMNS])
+        (heading * (start == 0), tiles[start : start + _COLUMNS])
         for heading, tiles in gallery
-        for start in range(0, len(tiles), COLUMNS)
+        for start in range(0, len(tiles), _COLUMNS)
     ]
     columns = max(len(tiles) for _, tiles in rows)
     left = drawing.room_for(heading for heading, _ in gallery)

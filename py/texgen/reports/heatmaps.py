@@ -109,19 +109,22 @@ def draw(comparison: Comparison, heats: list[Heat]) -> Figure:
     columns = min(len(heats), 3 if variants in (1, 3, 5, 6, 9) else 4)
     step = min(drawing.WIDTH / columns, 2.7)
     width = step * columns
-    figure, axes = drawing.panels(len(heats), columns, step - 0.75, footer=0.5, width=width)
+    figure, axes = drawing.panels(len(heats), columns, step - 0.75, footer=0.55, width=width)
     fitness = np.concatenate([heat.fitness for heat in heats])
     colours = ScalarMappable(Normalize(fitness.min(), fitness.max()), colormaps["viridis_r"])
     # This comes first, as it widens a scale whose values are all equal.
     box = (
         0.5 - 0.9 / width,
-        0.36 / figure.get_figheight(),
+        0.41 / figure.get_figheight(),
         1.8 / width,
         0.08 / figure.get_figheight(),
     )
     bar = figure.colorbar(colours, figure.add_axes(box), orientation="horizontal")
     bar.set_label("best fitness in the cell")
-    bar.locator, bar.formatter = MaxNLocator(4), drawing.short_numbers()
+    bar.locator, bar.formatter = (
+        MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3),
+        drawing.ShortNumbers(),
+    )
     bar.ax.spines[:].set_visible(False)
     target = _target_behaviours(comparison, {axis.name for heat in heats for axis in heat.plane})
     for heat, panel in zip(heats, axes, strict=True):

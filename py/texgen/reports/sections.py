@@ -22,12 +22,13 @@ from .study import Comparison, Entry, Study
 
 _MAP_PIXELS = 24_000_000  # for all the maps on the page together
 _LONGEST_MAP = 4096
+_ONE_PANEL = 1300  # pixels across: such a map can be read at half the page's width
 
 
 class Exhibit(NamedTuple):
     pdf: str
     source: str = ""  # a data URL
-    width: float = 1.0  # of a chart, as a share of the page; of a map, over its height
+    width: float = 1.0  # as a share of the page's
     gallery: Gallery | None = None
 
 
@@ -96,7 +97,7 @@ class Illustrator:
         allowed = math.sqrt(_MAP_PIXELS / self._map_count / (width * height)) * max(width, height)
         shown = images.read(pixels, min(_LONGEST_MAP, max(1000, round(allowed))))
         source = _data_url("webp", _encoded(shown, "WEBP", quality=75, method=1))
-        return Exhibit(self._keep(section, name, pdf), source, width / height)
+        return Exhibit(self._keep(section, name, pdf), source, 0.5 if width <= _ONE_PANEL else 1)
 
     def _illustrate(self, section: Section, comparison: Comparison) -> None:
         pens, variants = self._pens, list(comparison.by_variant)

@@ -101,7 +101,7 @@ def draw_boxes(
 ) -> Figure:
     figure, axes = _rows([title for title, _ in quantities], variants)
     for (_, by_variant), panel in zip(quantities, axes, strict=True):
-        panel.xaxis.set_major_formatter(drawing.short_numbers())
+        panel.xaxis.set_major_formatter(drawing.ShortNumbers())
         if all(value % 1 == 0 for values in by_variant.values() for value in values):
             panel.locator_params("x", integer=True, min_n_ticks=1)
         for variant, values in by_variant.items():
