@@ -1,4 +1,4 @@
-"""Critical-difference diagrams, after Demsar (2006)."""
+"""Critical-difference diagrams: mean ranks on a line, joined where they do not differ."""
 
 import math
 

@@ -94,7 +94,8 @@ def _draw_panel(panel: Axes, heat: Heat, colours: ScalarMappable) -> None:
     patches.set_rasterized(len(squares) > 1000)
     panel.add_collection(patches, autolim=False)
     panel.plot(*heat.bests.T, "o", ms=3, mfc="white", mec=drawing.INK, mew=0.6, clip_on=False)
-    panel.set(title=label(heat.variant), facecolor="#f4f6f8", yticks=[])
+    panel.set_title(label(heat.variant), loc="center")
+    panel.set(facecolor="#f4f6f8", yticks=[])
     panel.spines[:].set_visible(False)
     counts = [*(axis.count for axis in heat.plane), 1]
     panel.set(xlim=(0, counts[0]), ylim=(0, counts[1]))

@@ -1,7 +1,4 @@
-"""Friedman's test with Shaffer's static correction, effect sizes and confidence intervals.
-
-The procedure is that of Garcia and Herrera (2008), which the thesis follows.
-"""
+"""Friedman's test with Shaffer's static correction, effect sizes and confidence intervals."""
 
 import math
 from dataclasses import dataclass
