@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .rendering import emit_c as emit_c
     from .rendering import render as render
     from .rendering import render_many as render_many
+    from .reports.building import report as report
     from .runs.evolving import evolve as evolve
     from .runs.evolving import resume as resume
     from .runs.results import Run as Run
@@ -28,6 +29,7 @@ _HOMES = {
     "emit_c": "rendering",
     "render": "rendering",
     "render_many": "rendering",
+    "report": "reports.building",
     "experiment": "experiments.running",
     "Interrupted": "runs.session",
     "evolve": "runs.evolving",

@@ -78,7 +78,7 @@ class Cluster:
 def connected(address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise TexgenError("--scheduler needs Dask; install texgen's `cluster` extra") from None
     try:

@@ -21,6 +21,7 @@ from .files import PathLike
 from .measures import BEHAVIOURS, MEASURES, Behaviour, Measure, Values
 from .native.trees import Batch
 from .rendering import Pixels
+from .runs.folder import ELITE_COLUMNS
 from .search.operators import CROSSOVERS, MUTATIONS
 from .search.variation import Variation
 from .texture import Texture
@@ -44,8 +45,9 @@ def registered() -> Registered:
 
 def install(entries: Registered) -> None:
     for (kind, name), entry in entries.items():
-        if name in _TABLES[kind] and (kind, name) not in _registered:
-            raise TexgenError(f"texgen has a {kind} named {name!r}; rename the plugin's")
+        is_taken = name in _TABLES[kind] or (kind == "behaviour" and name in ELITE_COLUMNS)
+        if is_taken and (kind, name) not in _registered:
+            raise TexgenError(f"texgen uses the name {name!r}; rename the plugin's {kind}")
         _TABLES[kind][name] = _registered[kind, name] = entry
 
 

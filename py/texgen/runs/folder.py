@@ -19,6 +19,7 @@ SUMMARY = "summary.json"
 HISTORY = "history.csv"
 ELITES = "elites.csv"
 BEST = "best.json"
+ELITE_COLUMNS = ("file", "island", "cell", "rank", "fitness", "nodes", "tree_depth")
 
 _PREFIX = "texgen-"
 

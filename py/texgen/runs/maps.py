@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .results import Elite
 
 _PAPER, _EMPTY, _INK, _FAINT, _BEST = "#ffffff", "#eeeeee", "#1c1c1c", "#666666", "#e8590c"
-_GAP, _LEFT, _TOP, _BOTTOM, _CAPTION = 4, 76, 30, 48, 15
+_GAP, _LEFT, _TOP, _BOTTOM, _CAPTION = 4, 92, 44, 64, 17
 _PIXEL_BUDGET = 6_000_000  # for all thumbnails together
 _MAX_GRID_CELLS = 12_000  # beyond that, and for CVT, a sheet of the best
 _SHEET_CELLS = 144
@@ -61,12 +61,12 @@ class _Painter:
             if self._has_captions:
                 place, colour = (x + width / 2, y + height + 3), _BEST if is_best else _FAINT
                 caption = format(elite.fitness, ".0f" if elite.fitness >= 1000 else ".4g")
-                pen.text(place, caption, colour, _font(11), "ma")
+                pen.text(place, caption, colour, _font(13), "ma")
 
     def _blank(self, columns: int, rows: int, title: str) -> Image.Image:
-        width = max(_LEFT + columns * self.step[0], _LEFT + int(_font(14).getlength(title))) + 24
+        width = max(_LEFT + columns * self.step[0], _LEFT + int(_font(22).getlength(title))) + 24
         panel = Image.new("RGB", (width, _TOP + rows * self.step[1] + _BOTTOM), _PAPER)
-        ImageDraw.Draw(panel).text((_LEFT, 8), title, _INK, _font(14))
+        ImageDraw.Draw(panel).text((_LEFT, 8), title, _INK, _font(22))
         return panel
 
     def grid(
@@ -85,19 +85,19 @@ class _Painter:
             if elite := cells.get((column, row)[: len(axes)]):
                 placed[x, y] = elite
         self._place(panel, placed)
-        for k in range(0, len(across), math.ceil(44 / step_x)):
+        for k in range(0, len(across), math.ceil(56 / step_x)):
             pen.text(
-                (_LEFT + k * step_x - 2, bottom + 4), f"{across[k]:.4g}", _INK, _font(12), "ma"
+                (_LEFT + k * step_x - 2, bottom + 4), f"{across[k]:.4g}", _INK, _font(17), "ma"
             )
-        pen.text((_LEFT + columns * step_x / 2, bottom + 24), axes[0].name, _INK, _font(14), "ma")
+        pen.text((_LEFT + columns * step_x / 2, bottom + 28), axes[0].name, _INK, _font(22), "ma")
         if len(axes) > 1:
-            for k in range(0, len(up), math.ceil(18 / step_y)):
+            for k in range(0, len(up), math.ceil(24 / step_y)):
                 pen.text(
-                    (_LEFT - 8, bottom - k * step_y - 2), f"{up[k]:.4g}", _INK, _font(12), "rm"
+                    (_LEFT - 8, bottom - k * step_y - 2), f"{up[k]:.4g}", _INK, _font(17), "rm"
                 )
-            label = Image.new("RGB", (panel.height, 20), _PAPER)
+            label = Image.new("RGB", (panel.height, 30), _PAPER)
             middle = _BOTTOM + rows * step_y / 2
-            ImageDraw.Draw(label).text((middle, 10), axes[1].name, _INK, _font(14), "mm")
+            ImageDraw.Draw(label).text((middle, 15), axes[1].name, _INK, _font(22), "mm")
             panel.paste(label.transpose(Image.Transpose.ROTATE_90), (6, 0))
         return panel
 
@@ -142,8 +142,12 @@ def _panels(
 def draw_maps(elites: list[Elite], settings: Settings, shape: tuple[int, int]) -> Pixels:
     """Each cell's best with its fitness below it, and each island's best framed."""
     count = len(settings.islands)
-    grids = (_grid_shape(island, count) for island in settings.islands)
-    cells = sum(math.prod(grid) if grid else _SHEET_CELLS for grid in grids)
+    cells = sum(
+        math.prod(
+            _grid_shape(at, count) or [min(at.archive.cvt_cells or _SHEET_CELLS, _SHEET_CELLS)]
+        )
+        for at in settings.islands
+    )
     side = min(128, max(16, math.isqrt(_PIXEL_BUDGET // cells) // 16 * 16))
     size = fit_within(side if cells <= 200 else min(side, 80), *shape)
     panels = []

@@ -204,9 +204,7 @@ def _write_elites(run: Run) -> None:
         )
         for at in run.elites
     )
-    write_csv(
-        table, ("file", "island", "cell", "rank", "fitness", "nodes", "tree_depth", *axes), rows
-    )
+    write_csv(table, (*names.ELITE_COLUMNS, *axes), rows)
 
 
 def write(run: Run, target: Pixels) -> None:
