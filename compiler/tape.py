@@ -36,7 +36,8 @@ static void draw_strip(const tg_program *program, const frame *f, const strip *s
     run(program, f, TG_PER_PIXEL, s->index, s->rows);
     for (uint32_t channel = 0; channel < program->output_count; channel++) {
         cursor value = cursor_at(f, program->outputs[channel], TG_PIXEL, s->index);
-        for (int row = 0; row < s->rows; row += GROUP) put_rows(s, channel, row, next(&value, value.step));
+        for (int row = 0; row < s->rows; row += GROUP)
+            put_rows(s, channel, row, next(&value, value.step));
     }
 }
 
