@@ -4,6 +4,8 @@
 #include "colour.h"
 #include "direct.h"
 #include "entropy.h"
+#include "gaussian_ssim.h"
+#include "geometry.h"
 #include "pixels.h"
 #include "ssim.h"
 #include "wavelet.h"
@@ -12,12 +14,18 @@ static const tg_measure measures[] = {
     {"direct", prepare_direct, score_direct},
     {"wavelet", prepare_wavelet, score_wavelet},
     {"ssim", prepare_ssim, score_ssim},
+    {"ssim-gaussian", prepare_gaussian_ssim, score_gaussian_ssim},
     {"chistq", prepare_chistq, score_chistq},
     {"red", NULL, mean_red},
     {"green", NULL, mean_green},
     {"blue", NULL, mean_blue},
     {"luminosity", NULL, luminosity},
     {"entropy", NULL, entropy},
+    {"colourfulness", NULL, colourfulness},
+    {"edges", NULL, edges},
+    {"scale", NULL, scale},
+    {"direction", NULL, direction},
+    {"symmetry", NULL, symmetry},
     {NULL, NULL, NULL},
 };
 

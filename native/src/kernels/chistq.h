@@ -1,7 +1,7 @@
 /* Quadratic distance between colour histograms of 8 x 8 x 8 bins. The published form (variant 1)
    takes the bins' absolute differences, and the default keeps their signs. */
 #pragma once
-#include "pixels.h"
+#include "histogram.h"
 
 enum { SIDE = 8, SLICE = SIDE * SIDE, BINS = SIDE * SLICE, BIN_WIDTH = 256 / SIDE };
 
@@ -14,16 +14,21 @@ typedef struct {
     bool published;
 } chistq_target;
 
-static void count_colours(const tg_picture *p, uint32_t *counts) {
-    memset(counts, 0, BINS * sizeof *counts);
-    for (size_t k = 0; k < p->size; k++)
-        counts[p->red[k] / BIN_WIDTH * SLICE + p->green[k] / BIN_WIDTH * SIDE + p->blue[k] / BIN_WIDTH]++;
+/* A bin's number is the top three bits of red, green and blue. */
+static __attribute__((nonnull)) void count_colours(const uint8_t *red, const uint8_t *green, const uint8_t *blue,
+                                                   size_t size, uint32_t *counts, tg_arena *arena) {
+    uint8_t *low = tg_take(arena, ROUND_UP(size, 64));
+    for (size_t at = 0; at < size; at += BYTE_LANES)
+        *(words *)(low + at) = (*(const words *)(red + at) << 1 & 0xc0c0) |
+                               (*(const words *)(green + at) >> 2 & 0x3838) |
+                               (*(const words *)(blue + at) >> 5 & 0x0707);
+    histogram(low, red, size, counts);
 }
 
 static void *prepare_chistq(const tg_picture *p, int variant, tg_arena *arena) {
     chistq_target *t = tg_keep(arena, sizeof *t);
     t->published = variant;
-    count_colours(p, t->counts);
+    count_colours(p->red, p->green, p->blue, p->size, t->counts, arena);
     for (int blue = 0; blue < SIDE; blue++)
         for (int dr = 0; dr < SIDE; dr++)
             for (int k = 0; k < 2 * SLICE; k++) {
@@ -35,10 +40,9 @@ static void *prepare_chistq(const tg_picture *p, int variant, tg_arena *arena) {
 }
 
 static double score_chistq(const void *prepared, const tg_picture *p, tg_arena *arena) {
-    (void)arena;
     const chistq_target *t = prepared;
     uint32_t counts[BINS];
-    count_colours(p, counts);
+    count_colours(p->red, p->green, p->blue, p->size, counts, arena);
     float differences[BINS];
     for (int bin = 0; bin < BINS; bin++) {
         const int32_t difference = counts[bin] - t->counts[bin];

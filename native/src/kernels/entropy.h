@@ -1,31 +1,6 @@
 /* Shannon entropy, in bits, of (R + G + B) / 3 rounded down. */
 #pragma once
-#include "pixels.h"
-
-enum { TALLIES = 8 }; /* neighbours are often equal, and would queue for one counter */
-
-static inline void tally(uint32_t (*counts)[256 + 16], const uint8_t *levels, int count) {
-#pragma GCC unroll 16
-    for (int k = 0; k < count; k++) counts[k % TALLIES][levels[k]]++;
-}
-
-/* Counts a padded plane. Flat stretches, which saturation makes common, are counted at once. */
-static void histogram(const uint8_t *plane, size_t size, uint32_t *totals) {
-    uint32_t counts[TALLIES][256 + 16] = {{0}};
-    size_t at = 0;
-    for (; at + 64 <= size; at += 64) {
-        const uint64_t first = plane[at] * 0x0101010101010101u;
-        quads differences = {0};
-        for (int k = 0; k < 64; k += BYTE_LANES) differences |= *(const quads *)(plane + at + k) ^ first;
-        if (any_set(differences)) tally(counts, plane + at, 64);
-        else counts[at / 64 % TALLIES][plane[at]] += 64;
-    }
-    for (; at < size; at++) counts[0][plane[at]]++;
-    for (int level = 0; level < 256; level++) {
-        totals[level] = 0;
-        for (int k = 0; k < TALLIES; k++) totals[level] += counts[k][level];
-    }
-}
+#include "histogram.h"
 
 /* log2 from the series of atanh, to 1e-11: libm's last bit differs between systems. */
 static inline double log2_of_count(double count) {
@@ -50,7 +25,7 @@ static double entropy(const void *prepared, const tg_picture *p, tg_arena *arena
         levels = mean;
     }
     uint32_t counts[256];
-    histogram(levels, p->size, counts);
+    histogram(levels, NULL, p->size, counts);
     const double log_size = log2_of_count(p->size);
     double terms[256];
     for (int k = 0; k < 256; k++) {

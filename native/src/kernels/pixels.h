@@ -30,36 +30,60 @@ static inline size_t padded_size(const tg_picture *p) { return ROUND_UP(p->size,
 
 /* Reads on into the plane's zero padding. */
 static uint64_t plane_sum(const uint8_t *plane, size_t count) {
+    quads sums = {0};
+#pragma GCC unroll 4
+    for (size_t at = 0; at < count; at += BYTE_LANES) sums += add_bytes(*(const bytes *)(plane + at));
+    return total_of(sums);
+}
+
+static inline double plane_mean(const uint8_t *plane, size_t count) {
+    return (double)plane_sum(plane, count) / count;
+}
+
+/* The sum of products. Both are read on into their padding, but only that of `a` need be zero. */
+static uint64_t plane_dot(const uint8_t *a, const uint8_t *b, size_t count) {
     uint64_t total = 0;
-    for (size_t start = 0; start < count; start += 128 * BYTE_LANES) {
-        words sums = {0};
-        for (size_t at = start; at < MIN(start + 128 * BYTE_LANES, count); at += BYTE_LANES) {
-            const words pairs = *(const words *)(plane + at);
-            sums += (pairs & 0xff) + (pairs >> 8);
+    for (size_t start = 0; start < count; start += SUM_RUN) {
+        ints sums = {0};
+        for (size_t at = start, end = MIN(start + SUM_RUN, count); at < end; at += BYTE_LANES) {
+            const words x = *(const words *)(a + at), y = *(const words *)(b + at);
+            sums += dot_pairs(half_of(x, 0), half_of(y, 0)) + dot_pairs(half_of(x, 1), half_of(y, 1));
         }
-        for (int k = 0; k < SHORT_LANES; k++) total += sums[k];
+        for (int k = 0; k < LANES; k++) total += sums[k];
     }
     return total;
+}
+
+/* Of two planes with the same mean. */
+static inline double plane_covariance(const uint8_t *a, const uint8_t *b, size_t count, double mean) {
+    return (double)plane_dot(a, b, count) / count - mean * mean;
+}
+
+static double plane_deviation(const uint8_t *plane, size_t count) {
+    return sqrt(fmax(plane_covariance(plane, plane, count, plane_mean(plane, count)), 0));
+}
+
+/* Pillow's (19595 R + 38470 G + 7471 B + 32768) >> 16, which is G plus weighted R - G and B - G.
+   In 16-bit lanes that sum is known roughly, in 128ths, and exactly modulo 1. Their difference is
+   within 2/128 of the rounded sum. */
+static inline words luma_of(shorts r, shorts g, shorts b) {
+    const words red = (words)(r - g), blue = (words)(b - g);
+    const shorts rough = multiply_high((shorts)(red << 7), 19595) + multiply_high((shorts)(blue << 7), 7471);
+    const shorts fraction = (shorts)(red * 19595 + blue * 7471);
+    return (words)(g + ((rough - (fraction >> 9) + 64) >> 7));
 }
 
 /* Rec. 601 grey, rounded as Pillow does, and padded like a slot. */
 static const uint8_t *luma_plane(const tg_picture *p, tg_arena *arena) {
     if (is_grey(p)) return p->red;
     const size_t padded = padded_size(p);
-    const uint8_t *restrict r = p->red, *restrict g = p->green, *restrict b = p->blue;
-    uint8_t *restrict luma = tg_take(arena, padded);
-    for (size_t k = 0; k < padded; k++) luma[k] = (19595 * r[k] + 38470 * g[k] + 7471 * b[k] + 0x8000) >> 16;
-    return luma;
-}
-
-static double plane_deviation(const uint8_t *plane, size_t count) {
-    uint64_t squares = 0;
-    for (size_t start = 0; start < count; start += SUM_RUN) {
-        int32_t run = 0;
-        for (size_t k = start, end = MIN(start + SUM_RUN, count); k < end; k++)
-            run += (int16_t)plane[k] * (int16_t)plane[k];
-        squares += run;
+    const uint8_t *red = p->red, *green = p->green, *blue = p->blue;
+    uint8_t *luma = tg_take(arena, padded);
+    for (size_t at = 0; at < padded; at += BYTE_LANES) {
+        const words r = *(const words *)(red + at), g = *(const words *)(green + at);
+        const words b = *(const words *)(blue + at);
+        *(words *)(luma + at) = luma_of(half_of(r, 0), half_of(g, 0), half_of(b, 0)) |
+                                luma_of(half_of(r, 1), half_of(g, 1), half_of(b, 1)) << 8;
     }
-    const double mean = (double)plane_sum(plane, count) / count;
-    return sqrt(fmax((double)squares / count - mean * mean, 0));
+    return luma;
 }

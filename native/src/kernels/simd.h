@@ -3,6 +3,8 @@
 #include <math.h>
 #ifdef __x86_64__
 #include <immintrin.h>
+#else
+#include <arm_neon.h>
 #endif
 
 #include "internal.h"
@@ -14,6 +16,7 @@ typedef int16_t shorts VECTOR;
 typedef uint16_t words VECTOR;
 typedef uint64_t quads VECTOR;
 typedef uint8_t bytes VECTOR;
+typedef long long x86_vector VECTOR;
 
 enum { BYTE_LANES = 4 * LANES, SHORT_LANES = 2 * LANES, QUAD_LANES = LANES / 2 };
 
@@ -21,11 +24,14 @@ enum { BYTE_LANES = 4 * LANES, SHORT_LANES = 2 * LANES, QUAD_LANES = LANES / 2 }
 enum { SUM_RUN = 1 << 15 };
 
 #if LANES == 16
+#define X86(name) _mm512_##name
 #define EVERY_OTHER(k) k, k + 2, k + 4, k + 6, k + 8, k + 10, k + 12, k + 14, \
                        k + 16, k + 18, k + 20, k + 22, k + 24, k + 26, k + 28, k + 30
 #elif LANES == 8
+#define X86(name) _mm256_##name
 #define EVERY_OTHER(k) k, k + 2, k + 4, k + 6, k + 8, k + 10, k + 12, k + 14
 #else
+#define X86(name) _mm_##name
 #define EVERY_OTHER(k) k, k + 2, k + 4, k + 6
 #endif
 
@@ -69,10 +75,8 @@ static inline uint64_t bits_above(const int16_t *keys, int16_t bound) {
 
 /* The product of each lane's two halves. */
 static inline quads multiply_halves(quads a) {
-#if LANES == 16
-    return (quads)_mm512_mul_epu32((__m512i)a, (__m512i)(a >> 32));
-#elif LANES == 8
-    return (quads)_mm256_mul_epu32((__m256i)a, (__m256i)(a >> 32));
+#ifdef __x86_64__
+    return (quads)X86(mul_epu32)((x86_vector)a, (x86_vector)(a >> 32));
 #else
     return (a & 0xffffffffu) * (a >> 32);
 #endif
@@ -80,20 +84,50 @@ static inline quads multiply_halves(quads a) {
 
 /* The products of neighbouring lanes, added in pairs. */
 static inline ints dot_pairs(shorts a, shorts b) {
-#if LANES == 16
-    return (ints)_mm512_madd_epi16((__m512i)a, (__m512i)b);
-#elif LANES == 8
-    return (ints)_mm256_madd_epi16((__m256i)a, (__m256i)b);
-#elif defined(__x86_64__)
-    return (ints)_mm_madd_epi16((__m128i)a, (__m128i)b);
+#ifdef __x86_64__
+    return (ints)X86(madd_epi16)((x86_vector)a, (x86_vector)b);
 #else
-    ints sums;
-    for (int k = 0; k < LANES; k++) sums[k] = a[2 * k] * b[2 * k] + a[2 * k + 1] * b[2 * k + 1];
-    return sums;
+    const int16x8_t x = (int16x8_t)a, y = (int16x8_t)b;
+    return (ints)vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
+#endif
+}
+
+/* The upper 16 bits of each product. */
+static inline shorts multiply_high(shorts a, int16_t factor) {
+#ifdef __x86_64__
+    return (shorts)X86(mulhi_epi16)((x86_vector)a, X86(set1_epi16)(factor));
+#else
+    return (shorts)vqdmulhq_n_s16((int16x8_t)a, factor) >> 1;
 #endif
 }
 
 static inline ints add_pairs(shorts a) { return dot_pairs(a, (shorts){0} + 1); }
+
+/* The even or the odd bytes, widened. */
+static inline shorts half_of(words pairs, int odd) { return (shorts)(pairs >> 8 * odd & 0xff); }
+
+static inline bytes byte_gaps(bytes a, bytes b) {
+#ifdef __x86_64__
+    return (bytes)(X86(subs_epu8)((x86_vector)a, (x86_vector)b) | X86(subs_epu8)((x86_vector)b, (x86_vector)a));
+#else
+    return (bytes)vabdq_u8((uint8x16_t)a, (uint8x16_t)b);
+#endif
+}
+
+/* The sum of each lane's eight bytes. */
+static inline quads add_bytes(bytes a) {
+#ifdef __x86_64__
+    return (quads)X86(sad_epu8)((x86_vector)a, (x86_vector){0});
+#else
+    return (quads)vpaddlq_u32(vpaddlq_u16(vpaddlq_u8((uint8x16_t)a)));
+#endif
+}
+
+static inline uint64_t total_of(quads a) {
+    uint64_t total = 0;
+    for (int k = 0; k < QUAD_LANES; k++) total += a[k];
+    return total;
+}
 
 /* A mask of the first `count` bytes. */
 static inline bytes first_bytes(size_t count) {

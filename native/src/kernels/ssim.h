@@ -39,10 +39,10 @@ static window_sums sum_windows(const uint8_t *plane, const uint8_t *other, int w
             for (size_t row = top; row < MIN(top + WINDOW, (size_t)height); row++) {
                 const words a = *(const words *)(plane + row * width + left) & inside;
                 const words b = *(const words *)(other + row * width + left);
-                const shorts even = (shorts)(a & 0xff), odd = (shorts)(a >> 8);
+                const shorts even = half_of(a, 0), odd = half_of(a, 1);
                 levels += (words)(even + odd);
                 squares += dot_pairs(even, even) + dot_pairs(odd, odd);
-                products += dot_pairs(even, (shorts)(b & 0xff)) + dot_pairs(odd, (shorts)(b >> 8));
+                products += dot_pairs(even, half_of(b, 0)) + dot_pairs(odd, half_of(b, 1));
             }
             const size_t at = top / WINDOW * across + left / WINDOW;
             store_windows(sums.levels + at, add_pairs((shorts)levels));
