@@ -60,9 +60,9 @@ BEHAVIOURS = {
     "entropy": Behaviour(0, 8, (0, 1.14, 2.28, 3.42, 4.56, 5.7, 6.84, 8)),  # Table 4.13
     "colourfulness": Behaviour(0, 300, (0, 15, 33, 59, 82, 109, 160, 300)),
     "edges": Behaviour(0, 1, (0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.6, 1)),
-    "scale": Behaviour(0, 1, (0, 1 / 64, 1 / 32, 1 / 16, 1 / 8, 1 / 4, 0.4, 1)),
-    "direction": Behaviour(0, 180),
-    "symmetry": Behaviour(0, 1),
+    "scale": Behaviour(0, 1, (0, 0.015, 0.03, 0.06, 0.12, 0.25, 0.4, 1)),
+    "direction": Behaviour(0, 180, (0, 25, 50, 75, 105, 130, 155, 180)),
+    "symmetry": Behaviour(0, 1, (0, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9, 1)),
     "size": Behaviour(0, 1000, (0, 8, 16, 32, 64, 128, 256, 1000)),
     "depth": Behaviour(1, 18, (1, 4, 6, 8, 10, 12, 15, 18)),
 }

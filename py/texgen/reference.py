@@ -244,6 +244,10 @@ def _edges(pixels: Pixels) -> float:
     return int(np.count_nonzero(found)) / grey.size
 
 
+def _change(first: Array, second: Array) -> float:
+    return _mean(np.abs(first - second)) if first.size else 0.0
+
+
 def _scale(pixels: Pixels) -> float:
     grey = _luma(pixels).astype(np.int16)
     side: int = max(grey.shape)
@@ -253,7 +257,7 @@ def _scale(pixels: Pixels) -> float:
         change = 0.0
         for k, lag in enumerate(lags):
             if 0 < lag <= len(plane) // 2:
-                change = _mean(np.abs(plane[lag:] - plane[:-lag]))
+                change = _change(plane[lag:], plane[:-lag])
             changes[k] += change
     if not (half := changes.max() / 2):
         return 1.0
@@ -262,19 +266,24 @@ def _scale(pixels: Pixels) -> float:
 
 
 def _direction(pixels: Pixels) -> float:
-    grey = _luma(pixels).astype(np.float64)
-    falling, rising = grey[1:, 1:] - grey[:-1, :-1], grey[:-1, 1:] - grey[1:, :-1]
-    diagonal = int(np.vdot(falling, falling) - np.vdot(rising, rising))
-    return math.degrees(math.atan2(diagonal, -2 * int(np.vdot(falling, rising)))) / 2 % 180
+    grey = _luma(pixels).astype(np.int16)
+    across, down = _change(grey[:, 1:], grey[:, :-1]), _change(grey[1:], grey[:-1])
+    falling, rising = _change(grey[1:, 1:], grey[:-1, :-1]), _change(grey[:-1, 1:], grey[1:, :-1])
+    return math.degrees(math.atan2((falling**2 - rising**2) / 2, down**2 - across**2)) / 2 % 180
 
 
 def _symmetry(pixels: Pixels) -> float:
-    grey = _luma(pixels)
-    centred = grey - np.float32(_mean(grey))
-    if not (spread := float(np.vdot(centred, centred))):
-        return 1.0
-    mirrors = centred[::-1], centred[:, ::-1]
-    return sum(max(float(np.vdot(centred, mirror)), 0) for mirror in mirrors) / (2 * spread)
+    grey = _luma(pixels).astype(np.int16)
+
+    def detail(other: Array) -> float:
+        blend = (grey + other + 1) >> 1
+        return _change(blend[:, 1:], blend[:, :-1]) + _change(blend[1:], blend[:-1])
+
+    def match(mirror: Array) -> float:
+        shared, unshared = detail(mirror), detail(255 - mirror)
+        return 1 - unshared / max(shared, unshared) if unshared else 1.0
+
+    return (match(grey[::-1]) + match(grey[:, ::-1])) / 2
 
 
 MEASURES: dict[str, Callable[[Pixels, bool], Gauge]] = {

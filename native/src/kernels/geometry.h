@@ -20,18 +20,17 @@ static double edges(const void *prepared, const tg_picture *p, tg_arena *arena) 
     return (double)total_of(counts) / p->size;
 }
 
-/* The mean absolute difference between pixels that lie (across, down) apart. */
-static double mean_change(const uint8_t *grey, const tg_picture *p, size_t across, size_t down) {
-    const size_t width = p->width, columns = width - across, rows = p->height - down;
+/* The mean absolute difference between pixels that lie (across, down) apart; 0 if none do. */
+static double mean_change(const uint8_t *grey, const tg_picture *p, int across, int down) {
+    const size_t width = p->width, columns = width - abs(across), rows = p->height - down;
+    const uint8_t *from = grey + MAX(-across, 0), *to = grey + down * width + MAX(across, 0);
     quads sums = {0};
     for (size_t left = 0; left < columns; left += BYTE_LANES) {
         const bytes inside = first_bytes(columns - left);
-        for (size_t row = 0; row < rows; row++) {
-            const uint8_t *at = grey + row * width + left;
-            sums += add_bytes(byte_gaps(*(const bytes *)at, *(const bytes *)(at + down * width + across)) & inside);
-        }
+        for (size_t at = left; at < rows * width; at += width)
+            sums += add_bytes(byte_gaps(*(const bytes *)(from + at), *(const bytes *)(to + at)) & inside);
     }
-    return (double)total_of(sums) / (columns * rows);
+    return (double)total_of(sums) / MAX(columns * rows, 1);
 }
 
 /* Twice the distance over which the grey changes by half of the most that it does. */
@@ -64,45 +63,39 @@ static double half_angle(double y, double x) {
     return y < 0 ? 180 - upper : upper;
 }
 
-/* The structure tensor's axis, from the two diagonal differences of each 2 x 2 block. */
+/* Lines at an angle a change by |sin(a - b)| in the direction b, and four directions settle a. Means
+   of squares, as in a structure tensor, would let a few bright specks outvote the lines. */
 static double direction(const void *prepared, const tg_picture *p, tg_arena *arena) {
     (void)prepared;
     const uint8_t *grey = luma_plane(p, arena);
-    const size_t width = p->width, rows = p->height - 1, run = SUM_RUN / BYTE_LANES;
-    int64_t diagonal = 0, upright = 0;
-    for (size_t left = 0; left + 1 < width; left += BYTE_LANES)
-        for (size_t top = 0; top < rows; top += run) {
-            const words inside = (words)first_bytes(width - 1 - left);
-            ints squares = {0}, products = {0};
-            for (size_t row = top; row < MIN(top + run, rows); row++) {
-                const uint8_t *at = grey + row * width + left;
-                const words a = *(const words *)at & inside, b = *(const words *)(at + 1) & inside;
-                const words c = *(const words *)(at + width) & inside, d = *(const words *)(at + width + 1) & inside;
-                for (int half = 0; half < 2; half++) {
-                    const shorts falling = half_of(d, half) - half_of(a, half);
-                    const shorts rising = half_of(b, half) - half_of(c, half);
-                    squares += dot_pairs(falling + rising, falling - rising);
-                    products += dot_pairs(falling, rising);
-                }
-            }
-            for (int k = 0; k < LANES; k++) diagonal += squares[k], upright += products[k];
-        }
-    return half_angle(diagonal, -2 * upright);
+    const double across = mean_change(grey, p, 1, 0), down = mean_change(grey, p, 0, 1);
+    const double falling = mean_change(grey, p, 1, 1), rising = mean_change(grey, p, -1, 1);
+    return half_angle((falling * falling - rising * rising) / 2, down * down - across * across);
 }
 
-/* The mean of the correlations with the two mirror images, each counted from 0. */
+/* The detail in an even blend of a plane with another, or with the other's negative. */
+static double blend_detail(const uint8_t *restrict a, const uint8_t *restrict b, uint8_t negate,
+                           const tg_picture *p, uint8_t *restrict blend) {
+    for (size_t k = 0, size = p->size; k < size; k++) blend[k] = (a[k] + (uint8_t)(b[k] ^ negate) + 1) >> 1;
+    return mean_change(blend, p, 1, 0) + mean_change(blend, p, 0, 1);
+}
+
+static double mirror_match(const uint8_t *grey, const uint8_t *mirror, const tg_picture *p, uint8_t *blend) {
+    const double shared = blend_detail(grey, mirror, 0, p, blend);
+    const double unshared = blend_detail(grey, mirror, 255, p, blend);
+    return !unshared ? 1 : unshared < shared ? 1 - unshared / shared : 0;
+}
+
+/* Compares detail, as the eye does: a correlation of levels sees little but the broadest shading. */
 static double symmetry(const void *prepared, const tg_picture *p, tg_arena *arena) {
     (void)prepared;
-    const uint8_t *restrict grey = luma_plane(p, arena);
+    const uint8_t *grey = luma_plane(p, arena);
     const size_t width = p->width, size = p->size;
-    const double mean = plane_mean(grey, size), variance = plane_covariance(grey, grey, size, mean);
-    if (variance <= 0) return 1;
-    uint8_t *restrict flipped = tg_take(arena, padded_size(p)), *restrict mirrored = tg_take(arena, padded_size(p));
+    uint8_t *restrict flipped = tg_take(arena, padded_size(p)), *restrict mirrored = tg_take(arena, size);
     for (size_t start = 0; start < size; start += width)
         for (size_t left = 0; left < width; left += BYTE_LANES)
             *(bytes *)(flipped + start + left) = *(const bytes *)(grey + size - width - start + left);
     for (size_t k = 0; k < size; k++) mirrored[k] = flipped[size - 1 - k];
-    const double across = plane_covariance(grey, mirrored, size, mean);
-    const double down = plane_covariance(grey, flipped, size, mean);
-    return (MAX(across, 0) + MAX(down, 0)) / (2 * variance);
+    uint8_t *blend = tg_take(arena, padded_size(p));
+    return (mirror_match(grey, flipped, p, blend) + mirror_match(grey, mirrored, p, blend)) / 2;
 }

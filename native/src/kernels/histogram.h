@@ -2,8 +2,6 @@
 #pragma once
 #include "pixels.h"
 
-#define INLINE static inline __attribute__((always_inline))
-
 enum { MAX_BINS = 512, TALLIES = 8 }; /* neighbours are often equal, and would queue for one counter */
 
 INLINE unsigned bin_at(const uint8_t *low, const uint8_t *top, size_t at) {

@@ -4,31 +4,6 @@
 
 enum { FEW_UNDECIDED = 48 };
 
-typedef struct {
-    const haar_plan *plan;
-    const float *transform;
-    int16_t *keys;    /* the top 16 bits of each magnitude; -1 for the mean and for padding */
-    size_t words;     /* of 64 keys */
-    int top_key;
-} spectrum;
-
-static inline int key_of(float magnitude) { return float_bits(magnitude) >> 16; }
-
-static spectrum analyse(const haar_plan *plan, const tg_picture *p, tg_arena *arena) {
-    const size_t pitch = plan->pitch, count = pitch * plan->height;
-    /* No coefficient exceeds the picture's norm. */
-    spectrum s = {plan, haar(plan, p, arena), TAKE(arena, int16_t, count), count / 64,
-                  key_of(256 * sqrtf(p->size))};
-    for (int row = 0; row < plan->height; row++) {
-        const float *restrict values = haar_row(plan, s.transform, row), *restrict scales = plan->scales[row];
-        int16_t *restrict keys = s.keys + row * pitch;
-        for (size_t k = 0; k < pitch; k++) keys[k] = key_of(fabsf(values[k] * scales[k]));
-        for (size_t k = plan->width; k < pitch; k++) keys[k] = -1;
-    }
-    s.keys[0] = -1;
-    return s;
-}
-
 static size_t count_from(const spectrum *s, int key) {
     const int16_t bound = key - 1;
     size_t total = 0;
@@ -79,17 +54,13 @@ static uint64_t *largest(const spectrum *s, size_t wanted, int floor, tg_arena *
     const size_t vacancies = wanted - from_high, most = low ? from_low - from_high : vacancies;
     uint64_t *chosen = TAKE(arena, uint64_t, s->words);
     uint32_t *magnitudes = TAKE(arena, uint32_t, most), *places = TAKE(arena, uint32_t, most);
-    size_t undecided = 0, word = 0;
-    for (int row = 0; row < s->plan->height; row++) {
-        const float *values = haar_row(s->plan, s->transform, row), *scales = s->plan->scales[row];
-        for (size_t left = 0; left < s->plan->pitch; left += 64, word++) {
-            chosen[word] = bits_above(s->keys + 64 * word, high - 1);
-            uint64_t open = bits_above(s->keys + 64 * word, low - 1) & ~chosen[word];
-            for (; open && undecided < most; open &= open - 1, undecided++) {
-                const int bit = __builtin_ctzll(open);
-                magnitudes[undecided] = float_bits(fabsf(values[left + bit] * scales[left + bit]));
-                places[undecided] = 64 * word + bit;
-            }
+    size_t undecided = 0;
+    for (size_t word = 0; word < s->words; word++) {
+        chosen[word] = bits_above(s->keys + 64 * word, high - 1);
+        uint64_t open = bits_above(s->keys + 64 * word, low - 1) & ~chosen[word];
+        for (; open && undecided < most; open &= open - 1, undecided++) {
+            places[undecided] = 64 * word + __builtin_ctzll(open);
+            magnitudes[undecided] = float_bits(fabsf(s->coefficients[places[undecided]]));
         }
     }
     if (!vacancies) return chosen;

@@ -40,7 +40,7 @@ static inline double plane_mean(const uint8_t *plane, size_t count) {
     return (double)plane_sum(plane, count) / count;
 }
 
-/* The sum of products. Both are read on into their padding, but only that of `a` need be zero. */
+/* The sum of products. Reads on into the planes' zero padding. */
 static uint64_t plane_dot(const uint8_t *a, const uint8_t *b, size_t count) {
     uint64_t total = 0;
     for (size_t start = 0; start < count; start += SUM_RUN) {
@@ -54,13 +54,9 @@ static uint64_t plane_dot(const uint8_t *a, const uint8_t *b, size_t count) {
     return total;
 }
 
-/* Of two planes with the same mean. */
-static inline double plane_covariance(const uint8_t *a, const uint8_t *b, size_t count, double mean) {
-    return (double)plane_dot(a, b, count) / count - mean * mean;
-}
-
 static double plane_deviation(const uint8_t *plane, size_t count) {
-    return sqrt(fmax(plane_covariance(plane, plane, count, plane_mean(plane, count)), 0));
+    const double mean = plane_mean(plane, count);
+    return sqrt(fmax((double)plane_dot(plane, plane, count) / count - mean * mean, 0));
 }
 
 /* Pillow's (19595 R + 38470 G + 7471 B + 32768) >> 16, which is G plus weighted R - G and B - G.

@@ -9,6 +9,7 @@
 
 #include "internal.h"
 
+#define INLINE static inline __attribute__((always_inline))
 #define VECTOR __attribute__((vector_size(4 * LANES), aligned(1), may_alias))
 typedef float floats VECTOR;
 typedef int32_t ints VECTOR;
@@ -42,7 +43,26 @@ enum { SUM_RUN = 1 << 15 };
 #define ALTERNATE(a, b, k) __builtin_shuffle(a, b, (ints){EVERY_OTHER(k)})
 #endif
 
+INLINE void transpose(floats rows[LANES]) {
+#pragma GCC unroll 4
+    for (int round = 1; round < LANES; round *= 2) {
+        floats next[LANES];
+#pragma GCC unroll 16
+        for (int k = 0; k < LANES / 2; k++) {
+            next[k] = ALTERNATE(rows[2 * k], rows[2 * k + 1], 0);
+            next[k + LANES / 2] = ALTERNATE(rows[2 * k], rows[2 * k + 1], 1);
+        }
+#pragma GCC unroll 16
+        for (int k = 0; k < LANES; k++) rows[k] = next[k];
+    }
+}
+
+/* Stores at most `count` lanes. */
 static inline void store_first(float *out, floats value, int count) {
+    if (count >= LANES) {
+        *(floats *)out = value;
+        return;
+    }
 #if LANES == 16
     _mm512_mask_storeu_ps(out, (1u << count) - 1, value);
 #elif LANES == 8
@@ -50,6 +70,46 @@ static inline void store_first(float *out, floats value, int count) {
 #else
     for (int k = 0; k < count; k++) out[k] = value[k];
 #endif
+}
+
+static inline shorts widened(const uint8_t *from) {
+#if LANES == 16
+    return (shorts)_mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)from));
+#elif LANES == 8
+    return (shorts)_mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)from));
+#elif defined(__x86_64__)
+    return (shorts)_mm_unpacklo_epi8(_mm_loadu_si64(from), _mm_setzero_si128());
+#else
+    return (shorts)vmovl_u8(vld1_u8(from));
+#endif
+}
+
+/* The top 16 bits of each lane of a and then of b. */
+static inline shorts upper_halves(ints a, ints b) {
+#ifdef __clang__
+    return __builtin_shufflevector((shorts)a, (shorts)b, EVERY_OTHER(1), EVERY_OTHER(1 + SHORT_LANES));
+#else
+    return __builtin_shuffle((shorts)a, (shorts)b, (shorts){EVERY_OTHER(1), EVERY_OTHER(1 + SHORT_LANES)});
+#endif
+}
+
+/* Lists the places of a bitmap's set bits. It may write up to 16 more entries, to save branches. */
+static inline size_t list_bits(const uint64_t *bitmap, size_t words, uint32_t *places) {
+    size_t count = 0;
+    for (size_t word = 0; word < words; word++) {
+        uint64_t bits = bitmap[word];
+#if LANES == 16
+        const ints lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+        for (int k = 0; k < 64; k += 16, bits >>= 16) {
+            const __m512i here = (__m512i)(lanes + (int32_t)(64 * word + k));
+            _mm512_storeu_si512(places + count, _mm512_mask_compress_epi32(here, (uint16_t)bits, here));
+            count += __builtin_popcount((uint16_t)bits);
+        }
+#else
+        for (; bits; bits &= bits - 1) places[count++] = 64 * word + __builtin_ctzll(bits);
+#endif
+    }
+    return count;
 }
 
 /* A bit for each of 64 keys that is above the bound. */

@@ -21,26 +21,16 @@ typedef struct {
 typedef struct {
     size_t count;
     uint32_t *places;
-    float *values;      /* unnormalised */
     uint32_t *next_rank; /* by key, counted down from the top key */
 } ranking;
 
 /* Lists the chosen coefficients in row-major order, ready for next_rank. */
 static ranking rank_chosen(const spectrum *s, const uint64_t *chosen, size_t most, tg_arena *arena) {
     const size_t keys = s->top_key - key_of(NOISE_LEVEL) + 1;
-    ranking r = {0, TAKE(arena, uint32_t, most), TAKE(arena, float, most), TAKE(arena, uint32_t, keys)};
+    ranking r = {0, TAKE(arena, uint32_t, most + 16), TAKE(arena, uint32_t, keys)};
     memset(r.next_rank, 0, keys * sizeof *r.next_rank);
-    size_t word = 0;
-    for (int row = 0; row < s->plan->height; row++) {
-        const float *values = haar_row(s->plan, s->transform, row);
-        for (size_t left = 0; left < s->plan->pitch; left += 64, word++)
-            for (uint64_t bits = chosen[word]; bits; bits &= bits - 1, r.count++) {
-                const int bit = __builtin_ctzll(bits);
-                r.places[r.count] = 64 * word + bit;
-                r.values[r.count] = values[left + bit];
-                r.next_rank[s->top_key - s->keys[64 * word + bit]]++;
-            }
-    }
+    r.count = list_bits(chosen, s->words, r.places);
+    for (size_t k = 0; k < r.count; k++) r.next_rank[s->top_key - s->keys[r.places[k]]]++;
     for (uint32_t k = 0, before = 0; before < r.count; k++) {
         const uint32_t here = r.next_rank[k];
         r.next_rank[k] = before;
@@ -56,7 +46,7 @@ static inline uint32_t next_rank(const spectrum *s, ranking *r, size_t k) {
 
 static void *prepare_wavelet(const tg_picture *p, int variant, tg_arena *arena) {
     const haar_plan draft = plan_haar(p, tg_take(arena, plan_bytes(p)), arena);
-    const spectrum s = analyse(&draft, p, arena);
+    const spectrum s = haar(&draft, p, arena);
     /* The thesis keeps 1,600 of 128 x 128, and other sizes keep that share. */
     const size_t most = variant ? (p->size * 1600 + 8192) / 16384 : p->size / 10;
     const uint64_t *chosen = largest(&s, most, variant ? 0 : key_of(NOISE_LEVEL), arena);
@@ -66,12 +56,12 @@ static void *prepare_wavelet(const tg_picture *p, int variant, tg_arena *arena) 
     const size_t header = ROUND_UP(sizeof(wavelet_target), 64), bitmap = s.words * sizeof *chosen;
     char *memory = tg_keep(arena, header + plan_bytes(p) + bitmap + (variant ? 0 : 64 * s.words * sizeof(landmark)));
     wavelet_target *t = (wavelet_target *)memory;
-    *t = (wavelet_target){variant, plan_haar(p, memory + header, arena), r.count, s.transform[0] / 1000.0,
+    *t = (wavelet_target){variant, plan_haar(p, memory + header, arena), r.count, s.mean,
                           deviation, 0, memcpy(memory + header + plan_bytes(p), chosen, bitmap), NULL};
     t->landmarks = (landmark *)(t->chosen + s.words);
     for (size_t k = 0; !variant && k < r.count; k++) {
         const uint32_t place = r.places[k];
-        const float value = r.values[k] * draft.scales[place / draft.pitch][place % draft.pitch];
+        const float value = s.coefficients[place];
         t->landmarks[place] = (landmark){next_rank(&s, &r, k), value};
         t->total_weight += fabsf(value);
     }
@@ -80,9 +70,9 @@ static void *prepare_wavelet(const tg_picture *p, int variant, tg_arena *arena) 
 
 static double score_wavelet(const void *prepared, const tg_picture *p, tg_arena *arena) {
     const wavelet_target *t = prepared;
-    const spectrum s = analyse(&t->plan, p, arena);
+    const spectrum s = haar(&t->plan, p, arena);
     const uint64_t *chosen = largest(&s, t->count, t->published ? 0 : key_of(NOISE_LEVEL), arena);
-    const double mean_error = fabs(s.transform[0] / 1000.0 - t->mean) / 255;
+    const double mean_error = fabs(s.mean - t->mean) / 255;
     if (t->published) {
         size_t misses = 0;
         for (size_t k = 0; k < s.words; k++) misses += __builtin_popcountll(t->chosen[k] & ~chosen[k]);
@@ -93,7 +83,7 @@ static double score_wavelet(const void *prepared, const tg_picture *p, tg_arena 
     double matched = 0, displaced = 0;
     for (size_t k = 0; k < r.count; k++) {
         const landmark mark = t->landmarks[r.places[k]];
-        const float agreeing = copysignf(1, r.values[k]) * mark.weight;
+        const float agreeing = copysignf(1, s.coefficients[r.places[k]]) * mark.weight;
         const double weight = 0.5 * (agreeing + fabsf(agreeing));
         matched += weight;
         displaced += weight * abs((int32_t)(next_rank(&s, &r, k) - mark.rank));
