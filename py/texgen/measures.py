@@ -83,8 +83,10 @@ def parse_fitness(text: str) -> Fitness:
     """From `wavelet`, or from a sum such as `wavelet=1,direct=0.01`."""
     if "=" not in text and "," not in text:
         return text.strip().lower()
+    terms = [term.partition("=") for term in text.lower().split(",")]
+    if len({name.strip() for name, _, _ in terms}) < len(terms):
+        raise TexgenError(f"{text!r} names a measure twice; give each one weight")
     try:
-        terms = (term.partition("=") for term in text.lower().split(","))
         return {name.strip(): float(weight or 1) for name, _, weight in terms}
     except ValueError:
         raise TexgenError(
@@ -183,7 +185,10 @@ def score(
     """
     published = is_thesis(preset)
     named = parse_fitness(fitness) if isinstance(fitness, str) else fitness
-    behaviours = [name for name in BEHAVIOURS if name == named and name not in GENOME_BEHAVIOURS]
+    visible = [name for name in BEHAVIOURS if name not in GENOME_BEHAVIOURS]
+    if isinstance(named, str) and named not in (choices := [*MEASURES, *visible]):
+        raise unknown("fitness", named, choices)
+    behaviours = [name for name in visible if name == named]
     weights_of(named := "direct" if behaviours else named)
     wanted = images.read(target, drop_alpha=published)
     pixels = _candidate(image, wanted.shape[1], wanted.shape[0], published)

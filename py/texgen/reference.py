@@ -154,14 +154,15 @@ def _wavelet(target: Pixels, published: bool) -> Gauge:
 
 def _ssim(target: Pixels, published: bool) -> Gauge:
     wanted = _luma(target).astype(np.float32)
-    down, across = (
-        (np.arange(n)[:, np.newaxis] // _WINDOW == np.arange(-(-n // _WINDOW))).astype(np.float32)
-        for n in wanted.shape
-    )
+    padding = [(0, -side % _WINDOW) for side in wanted.shape]
+    ones = np.ones(_WINDOW, np.float32)
 
     def sums(plane: Array) -> Array:
         """Over each window, which float32 holds exactly."""
-        return np.asarray(down.T @ plane @ across, np.float64)
+        if any(after for _, after in padding):
+            plane = np.pad(plane, padding)
+        strips = ones @ plane.reshape(-1, _WINDOW, plane.shape[1])
+        return np.asarray(strips.reshape(-1, _WINDOW) @ ones, np.float64)
 
     n, b = sums(np.ones_like(wanted)), sums(wanted)
     c1, c2 = _C1 * n * n, _C2 * n * np.maximum(n - 1, 1)

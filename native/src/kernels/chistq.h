@@ -15,8 +15,10 @@ typedef struct {
 } chistq_target;
 
 /* A bin's number is the top three bits of red, green and blue. */
-static __attribute__((nonnull)) void count_colours(const uint8_t *red, const uint8_t *green, const uint8_t *blue,
-                                                   size_t size, uint32_t *counts, tg_arena *arena) {
+static void count_colours(const tg_picture *p, uint32_t *counts, tg_arena *arena) {
+    const uint8_t *red = p->red, *green = p->green, *blue = p->blue;
+    const size_t size = p->size;
+    if (!red) __builtin_unreachable(); /* lets the compiler drop the histogram's 8-bit form */
     uint8_t *low = tg_take(arena, ROUND_UP(size, 64));
     for (size_t at = 0; at < size; at += BYTE_LANES)
         *(words *)(low + at) = (*(const words *)(red + at) << 1 & 0xc0c0) |
@@ -28,7 +30,7 @@ static __attribute__((nonnull)) void count_colours(const uint8_t *red, const uin
 static void *prepare_chistq(const tg_picture *p, int variant, tg_arena *arena) {
     chistq_target *t = tg_keep(arena, sizeof *t);
     t->published = variant;
-    count_colours(p->red, p->green, p->blue, p->size, t->counts, arena);
+    count_colours(p, t->counts, arena);
     for (int blue = 0; blue < SIDE; blue++)
         for (int dr = 0; dr < SIDE; dr++)
             for (int k = 0; k < 2 * SLICE; k++) {
@@ -42,7 +44,7 @@ static void *prepare_chistq(const tg_picture *p, int variant, tg_arena *arena) {
 static double score_chistq(const void *prepared, const tg_picture *p, tg_arena *arena) {
     const chistq_target *t = prepared;
     uint32_t counts[BINS];
-    count_colours(p->red, p->green, p->blue, p->size, counts, arena);
+    count_colours(p, counts, arena);
     float differences[BINS];
     for (int bin = 0; bin < BINS; bin++) {
         const int32_t difference = counts[bin] - t->counts[bin];
@@ -57,13 +59,14 @@ static double score_chistq(const void *prepared, const tg_picture *p, tg_arena *
         }
         floats spread[SLICE / LANES] = {0};
         for (int k = 0; k < count; k++) {
-            const unsigned bin = differing[k];
-            const float *row = t->similarity[bin % SIDE][red - bin / SLICE] + (SIDE - 1 - bin / SIDE % SIDE) * SIDE;
+            const unsigned bin = differing[k], green = bin / SIDE % SIDE;
+            const float *row = t->similarity[bin % SIDE][red - bin / SLICE] + (SIDE - 1 - green) * SIDE;
             for (int v = 0; v < SLICE / LANES; v++) spread[v] += differences[bin] * ((const floats *)row)[v];
         }
         float slice[SLICE];
         memcpy(slice, spread, sizeof slice);
-        for (int k = 0; k < SLICE; k++) terms[red * SLICE + k] = (double)slice[k] * differences[red * SLICE + k];
+        for (int k = 0; k < SLICE; k++)
+            terms[red * SLICE + k] = (double)slice[k] * differences[red * SLICE + k];
     }
     return fmax(ordered_sum(terms, BINS), 0) / ((double)p->size * p->size);
 }

@@ -14,7 +14,8 @@ CHANNEL_MEAN(blue)
 static double luminosity(const void *prepared, const tg_picture *p, tg_arena *arena) {
     (void)prepared, (void)arena;
     if (is_grey(p)) return plane_mean(p->red, p->size);
-    const uint64_t sum = plane_sum(p->red, p->size) + plane_sum(p->green, p->size) + plane_sum(p->blue, p->size);
+    const uint64_t sum =
+        plane_sum(p->red, p->size) + plane_sum(p->green, p->size) + plane_sum(p->blue, p->size);
     return (double)sum / (3 * p->size);
 }
 

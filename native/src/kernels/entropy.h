@@ -10,7 +10,8 @@ static inline double log2_of_count(double count) {
     bits -= (uint64_t)exponent << 52;
     memcpy(&count, &bits, sizeof bits);
     const double z = (count - 1) / (count + 1), s = z * z;
-    const double series = 1 + s * (1. / 3 + s * (1. / 5 + s * (1. / 7 + s * (1. / 9 + s * (1. / 11 + s * (1. / 13))))));
+    const double series =
+        1 + s * (1. / 3 + s * (1. / 5 + s * (1. / 7 + s * (1. / 9 + s * (1. / 11 + s * (1. / 13))))));
     return exponent + 2.8853900817779268 * z * series;
 }
 

@@ -26,7 +26,8 @@ static inline int reflect(int at, int length) {
 static inline floats blur(const float *const taps[TAPS], size_t at) {
     floats total = gaussian[0] * *(const floats *)(taps[RADIUS] + at);
     for (int k = 1; k <= RADIUS; k++)
-        total += gaussian[k] * (*(const floats *)(taps[RADIUS - k] + at) + *(const floats *)(taps[RADIUS + k] + at));
+        total += gaussian[k] *
+                 (*(const floats *)(taps[RADIUS - k] + at) + *(const floats *)(taps[RADIUS + k] + at));
     return total;
 }
 
@@ -44,7 +45,8 @@ static void blur_across(const uint8_t *restrict a, const uint8_t *restrict b, in
     const float *taps[TAPS];
     for (int k = 0; k < TAPS; k++) taps[k] = sums + k - RADIUS;
     for (int moment = 0; moment < MOMENTS; moment++)
-        for (int k = 0; k < width; k += LANES) *(floats *)(out + moment * pitch + k) = blur(taps, moment * pitch + k);
+        for (int k = 0; k < width; k += LANES)
+            *(floats *)(out + moment * pitch + k) = blur(taps, moment * pitch + k);
 }
 
 static double score_gaussian_ssim(const void *prepared, const tg_picture *p, tg_arena *arena) {
@@ -58,7 +60,8 @@ static double score_gaussian_ssim(const void *prepared, const tg_picture *p, tg_
             blur_across(grey + ready * width, target + ready * width, width, pitch, scratch,
                         recent + ready % TAPS * row_floats);
         const float *taps[TAPS];
-        for (int k = 0; k < TAPS; k++) taps[k] = recent + reflect(row + k - RADIUS, p->height) % TAPS * row_floats;
+        for (int k = 0; k < TAPS; k++)
+            taps[k] = recent + reflect(row + k - RADIUS, p->height) % TAPS * row_floats;
         for (size_t k = 0; k < width; k += LANES) {
             const floats centred = blur(taps, SUM * pitch + k), s = centred + 255;
             const floats d = blur(taps, DIFFERENCE * pitch + k);

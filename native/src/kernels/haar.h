@@ -8,6 +8,7 @@
 #include "pixels.h"
 
 enum { MAX_LEVELS = 32, MAX_SCALES = 2 * MAX_LEVELS, STRIP_LEVELS = 4, STRIP_ROWS = 1 << STRIP_LEVELS };
+enum { AHEAD = 2048 };
 
 typedef struct {
     int width, height;
@@ -83,10 +84,14 @@ INLINE void split_pixels(const tg_picture *p, size_t start, bool grey, float *me
     const shorts plus = (shorts){0} + 1, minus = (shorts)((ints){0} + (1 - 0x10000));
     for (int pair = 0; pair < pairs; pair += LANES) {
         const shorts red = widened(r + 2 * pair), green = widened(g + 2 * pair), blue = widened(b + 2 * pair);
+        /* Planes from the cache of trees are often far from the CPU. */
+        __builtin_prefetch(r + 2 * pair + AHEAD), __builtin_prefetch(g + 2 * pair + AHEAD);
+        __builtin_prefetch(b + 2 * pair + AHEAD);
         ints sum = dot_pairs(red, plus * 1000), difference = dot_pairs(red, minus * 1000);
         if (!grey) {
             sum = dot_pairs(red, plus * 299) + dot_pairs(green, plus * 587) + dot_pairs(blue, plus * 114);
-            difference = dot_pairs(red, minus * 299) + dot_pairs(green, minus * 587) + dot_pairs(blue, minus * 114);
+            difference =
+                dot_pairs(red, minus * 299) + dot_pairs(green, minus * 587) + dot_pairs(blue, minus * 114);
         }
         *(floats *)(means + pair) = 0.5f * __builtin_convertvector(sum, floats);
         store_first(out + width - pairs + pair, __builtin_convertvector(difference, floats), pairs - pair);

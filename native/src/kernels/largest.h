@@ -5,25 +5,25 @@
 enum { FEW_UNDECIDED = 48 };
 
 static size_t count_from(const spectrum *s, int key) {
-    const int16_t bound = key - 1;
+    const shorts *keys = (const shorts *)s->keys;
+    const size_t vectors = s->words * (64 / SHORT_LANES), run = INT16_MAX / 8 * 8;
     size_t total = 0;
-    for (size_t start = 0; start < s->words; start += 512) {
-        shorts even = {0}, odd = {0};
-        const shorts *keys = (const shorts *)(s->keys + 64 * start);
-        for (size_t k = 0, end = MIN(512, s->words - start) * (64 / SHORT_LANES); k < end; k += 2) {
-            even -= keys[k] > bound;
-            odd -= keys[k + 1] > bound;
-        }
-        const shorts both = even + odd;
-        uint16_t run = 0;
-        for (int k = 0; k < SHORT_LANES; k++) run += both[k];
-        total += run;
+    for (size_t at = 0; at < vectors;) {
+        const size_t end = MIN(at + run, vectors);
+        shorts counts[8] = {0};
+        for (; at + 8 <= end; at += 8)
+            for (int k = 0; k < 8; k++) counts[k] = count_above(counts[k], keys[at + k], key - 1);
+        for (int k = 1; k < 8; k++) counts[0] += counts[k];
+        for (; at < end; at++) counts[0] = count_above(counts[0], keys[at], key - 1);
+        total += total_of_ints(add_pairs(counts[0]));
     }
     return total;
 }
 
-/* The least of the `wanted` largest magnitudes, which lie in low..high - 1. */
-static uint32_t cut_off(const uint32_t *magnitudes, size_t count, size_t wanted, uint32_t low, uint32_t high) {
+/* A bound that the `wanted` largest magnitudes reach, and that no others exceed. */
+static uint32_t cut_off(const uint32_t *magnitudes, size_t count, size_t wanted) {
+    uint32_t low = UINT32_MAX, high = 0;
+    for (size_t k = 0; k < count; k++) low = MIN(low, magnitudes[k]), high = MAX(high, magnitudes[k] + 1);
     while (high - low > 1) {
         const uint32_t middle = low + (high - low) / 2;
         uint32_t reaching = 0;
@@ -43,7 +43,8 @@ static uint64_t *largest(const spectrum *s, size_t wanted, int floor, tg_arena *
     size_t from_low = count_from(s, low), from_high = 0;
     if (from_low <= wanted) high = low, from_high = from_low, low = floor;
     else if (!wanted) low = high, from_low = 0;
-    for (int middle = key_of(1); from_low - from_high > FEW_UNDECIDED && high - low > 1; middle = (low + high) / 2) {
+    for (int middle = key_of(1); from_low - from_high > FEW_UNDECIDED && high - low > 1;
+         middle = (low + high) / 2) {
         if (middle <= low || middle >= high) continue;
         const size_t reaching = count_from(s, middle);
         if (reaching > wanted) low = middle, from_low = reaching;
@@ -63,14 +64,15 @@ static uint64_t *largest(const spectrum *s, size_t wanted, int floor, tg_arena *
             magnitudes[undecided] = float_bits(fabsf(s->coefficients[places[undecided]]));
         }
     }
-    if (!vacancies) return chosen;
-    const uint32_t least = low ? cut_off(magnitudes, undecided, vacancies, low << 16, high << 16) : 0;
-    size_t ties = vacancies;
+    if (!vacancies || !undecided) return chosen;
+    const uint32_t least = cut_off(magnitudes, undecided, vacancies);
+    uint32_t ties = vacancies, winners = 0;
     for (size_t k = 0; k < undecided; k++) ties -= magnitudes[k] > least;
-    for (size_t k = 0; k < undecided; k++) {
-        const bool tie = (magnitudes[k] == least) & (ties > 0);
-        ties -= tie;
-        chosen[places[k] / 64] |= (uint64_t)(tie | (magnitudes[k] > least)) << places[k] % 64;
+    for (size_t k = 0, tied = 0; k < undecided && winners < vacancies; k++) {
+        tied += magnitudes[k] == least;
+        places[winners] = places[k];
+        winners += magnitudes[k] >= least + (tied > ties);
     }
+    for (size_t k = 0; k < winners; k++) chosen[places[k] / 64] |= (uint64_t)1 << places[k] % 64;
     return chosen;
 }

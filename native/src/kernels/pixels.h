@@ -49,7 +49,7 @@ static uint64_t plane_dot(const uint8_t *a, const uint8_t *b, size_t count) {
             const words x = *(const words *)(a + at), y = *(const words *)(b + at);
             sums += dot_pairs(half_of(x, 0), half_of(y, 0)) + dot_pairs(half_of(x, 1), half_of(y, 1));
         }
-        for (int k = 0; k < LANES; k++) total += sums[k];
+        total += total_of_ints(sums);
     }
     return total;
 }

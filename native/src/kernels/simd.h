@@ -112,6 +112,16 @@ static inline size_t list_bits(const uint64_t *bitmap, size_t words, uint32_t *p
     return count;
 }
 
+/* Adds 1 in the lanes where the key is above the bound. */
+static inline shorts count_above(shorts counts, shorts keys, int16_t bound) {
+#if LANES == 16
+    const __mmask32 above = _mm512_cmpgt_epi16_mask((__m512i)keys, _mm512_set1_epi16(bound));
+    return (shorts)_mm512_mask_add_epi16((__m512i)counts, above, (__m512i)counts, _mm512_set1_epi16(1));
+#else
+    return counts - (keys > bound);
+#endif
+}
+
 /* A bit for each of 64 keys that is above the bound. */
 static inline uint64_t bits_above(const int16_t *keys, int16_t bound) {
     uint64_t bits = 0;
@@ -126,7 +136,8 @@ static inline uint64_t bits_above(const int16_t *keys, int16_t bound) {
     }
 #else
     for (int k = 0; k < 64; k += 8) {
-        const quads set = (quads)((*(const shorts *)(keys + k) > bound) & (shorts){1, 2, 4, 8, 16, 32, 64, 128});
+        const shorts above = *(const shorts *)(keys + k) > bound;
+        const quads set = (quads)(above & (shorts){1, 2, 4, 8, 16, 32, 64, 128});
         bits |= ((set[0] | set[1]) * 0x0001000100010001u >> 48) << k;
     }
 #endif
@@ -187,6 +198,12 @@ static inline uint64_t total_of(quads a) {
     uint64_t total = 0;
     for (int k = 0; k < QUAD_LANES; k++) total += a[k];
     return total;
+}
+
+/* No lane may be negative, and the total must fit 32 bits. */
+static inline uint32_t total_of_ints(ints a) {
+    const uint64_t halves = total_of((quads)a);
+    return halves + (halves >> 32);
 }
 
 /* A mask of the first `count` bytes. */

@@ -54,7 +54,8 @@ static void *prepare_wavelet(const tg_picture *p, int variant, tg_arena *arena) 
     const double deviation = plane_deviation(luma_plane(p, arena), p->size);
 
     const size_t header = ROUND_UP(sizeof(wavelet_target), 64), bitmap = s.words * sizeof *chosen;
-    char *memory = tg_keep(arena, header + plan_bytes(p) + bitmap + (variant ? 0 : 64 * s.words * sizeof(landmark)));
+    const size_t landmarks = variant ? 0 : 64 * s.words * sizeof(landmark);
+    char *memory = tg_keep(arena, header + plan_bytes(p) + bitmap + landmarks);
     wavelet_target *t = (wavelet_target *)memory;
     *t = (wavelet_target){variant, plan_haar(p, memory + header, arena), r.count, s.mean,
                           deviation, 0, memcpy(memory + header + plan_bytes(p), chosen, bitmap), NULL};
@@ -88,7 +89,8 @@ static double score_wavelet(const void *prepared, const tg_picture *p, tg_arena 
         matched += weight;
         displaced += weight * abs((int32_t)(next_rank(&s, &r, k) - mark.rank));
     }
-    const double structure = t->count ? (2 * (t->total_weight - matched) + displaced / t->count) / t->total_weight : 0;
+    const double structure =
+        t->count ? (2 * (t->total_weight - matched) + displaced / t->count) / t->total_weight : 0;
     const double deviation = plane_deviation(luma_plane(p, arena), p->size);
     return structure + mean_error + fabs(deviation - t->deviation) / (deviation + t->deviation + NOISE_LEVEL);
 }
