@@ -1,0 +1,89 @@
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import texgen
+from texgen import images, measures, reference
+
+
+@pytest.fixture
+def other(target, tmp_path):
+    images.write(tmp_path / "other.png", images.read(target)[::-1].copy())
+    return tmp_path / "other.png"
+
+
+@pytest.mark.parametrize("preset", [None, "thesis"])
+@pytest.mark.parametrize("name", measures.MEASURES)
+def test_the_preset_picks_the_form(target, other, name, preset):
+    expected = reference.MEASURES[name](images.read(target), bool(preset))(images.read(other))
+    assert texgen.score(target, other, name, preset) == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize("fitness", ["ssim=2, Direct=0.01", {"ssim": 2, "direct": 0.01}])
+def test_weighted_sum(target, other, fitness):
+    ssim, direct = (texgen.score(target, other, name) for name in ("ssim", "direct"))
+    assert texgen.score(target, other, fitness) == pytest.approx(2 * ssim + 0.01 * direct)
+
+
+def test_a_sum_has_the_sum_of_offsets_and_weights_default_to_one():
+    fitness = measures.parse_fitness("wavelet,chistq=3")
+    assert measures.worst_of(fitness, False, 128 * 128) == 4 + 3 * 2
+    assert measures.worst_of(fitness, True, 128 * 128) == pytest.approx(3200 + 3 * 4, abs=0.01)
+
+
+def test_a_behaviour_describes_the_image(target):
+    assert texgen.score(target, np.full((24, 32, 3), (9, 8, 7), np.uint8), "green") == 8
+
+
+def test_a_tree_file_is_drawn_at_the_targets_size():
+    texture = texgen.parse("sin(mul(x, 3.0))")
+    texgen.save(texture, "tree.json")
+    assert texgen.score(texgen.render(texture, (30, 20)), "tree.json", "direct") == 0
+
+
+def test_a_larger_image_of_the_same_shape_is_reduced(target):
+    assert texgen.score(target, images.resized(images.read(target), 96, 72), "direct") < 1
+
+
+def test_only_the_preset_drops_alpha():
+    Image.new("RGBA", (4, 4), (0, 0, 0, 0)).save("clear.png")
+    black = np.zeros((4, 4, 3), np.uint8)
+    assert texgen.score("clear.png", black, "direct") == 255
+    assert texgen.score("clear.png", black, "direct", "thesis") == 0
+
+
+@pytest.mark.parametrize(
+    ("fitness", "message"),
+    [
+        ("wavlet", "wavelet"),
+        ("symetry", "symmetry"),
+        ("ssim=1,edges=1", "edges"),
+        ("depth", "depth"),
+        ("ssim=much", "wavelet=1,direct=0.01"),
+        ("ssim=1,ssim=2", "twice"),
+        ("ssim=0", "positive weight"),
+        ("ssim=-1", "positive weight"),
+        ("ssim=nan", "positive weight"),
+        ("ssim=inf", "positive weight"),
+        ({}, "at least one"),
+    ],
+)
+def test_bad_fitness(target, fitness, message):
+    with pytest.raises(texgen.TexgenError, match=message):
+        texgen.score(target, target, fitness)
+
+
+def test_command_prints_the_value(cli, target, other):
+    assert float(cli("score", target, other).stdout) == texgen.score(target, other, "wavelet")
+    done = cli("score", target, other, "--fitness", "chistq", "--preset", "thesis", "--json")
+    assert json.loads(done.stdout)["value"] == texgen.score(target, other, "chistq", "thesis")
+
+
+def test_command_refuses_bad_input(refusal, target):
+    Image.new("L", (24, 32)).save("tall.png")
+    assert "differ in shape" in refusal("score", target, "tall.png")
+    assert "absent.png" in refusal("score", target, "absent.png")
+    assert "chistq" in refusal("score", target, target, "--fitness", "chisq")
+    assert "thesis" in refusal("score", target, target, "--preset", "theses")
