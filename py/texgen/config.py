@@ -18,7 +18,7 @@ import tomli_w
 from . import files
 from .errors import TexgenError, unknown
 from .files import PathLike
-from .measures import is_thesis, parse_fitness, sees_colour
+from .measures import COLOUR_BEHAVIOURS, is_thesis, parse_fitness, sees_colour
 from .settings import MAX_ISLANDS, MAX_REFERENCE_CELLS, Axis, IslandSettings, Settings
 
 Config: TypeAlias = Mapping[str, Any]
@@ -154,6 +154,11 @@ def _reference(axes: list[Axis]) -> list[Any]:
     return list(msgspec.to_builtins(axes[:fitting]))
 
 
+def _needs_colour(island: IslandSettings) -> bool:
+    axes = {axis.name for axis in island.behaviours}
+    return sees_colour(island.fitness) or not axes.isdisjoint(COLOUR_BEHAVIOURS)
+
+
 def resolve(given: Config) -> Settings:
     """Fill in the preset and the defaults, and check everything."""
     config = _normalised(merged(THESIS if is_thesis(given.get("preset")) else {}, given))
@@ -173,7 +178,7 @@ def resolve(given: Config) -> Settings:
     ]
     config["islands"] = msgspec.to_builtins(islands)
     config.setdefault("reference", _reference(axes))
-    config.setdefault("genome", "rgb" if any(sees_colour(i.fitness) for i in islands) else "grey")
+    config.setdefault("genome", "rgb" if any(map(_needs_colour, islands)) else "grey")
     config.setdefault("seed", secrets.randbelow(10**9))
     if config.get("time") is None:
         config.setdefault("evaluations", DEFAULT_EVALUATIONS)

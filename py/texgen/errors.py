@@ -17,7 +17,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> TexgenError:
     nearest = get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
     cure = f"did you mean {nearest[0]!r}?" if nearest else f"use one of {', '.join(choices)}"
     if kind in _PLUGGABLE:
-        cure = f"use one of {', '.join(choices)}, or load its plugin with --plugin"
+        cure += " (a plugin's needs --plugin)"
     return TexgenError(f"unknown {kind} {name[:40]!r}; {cure}")
 
 

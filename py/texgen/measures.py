@@ -66,6 +66,7 @@ BEHAVIOURS = {
     "size": Behaviour(0, 1000, (0, 8, 16, 32, 64, 128, 256, 1000)),
     "depth": Behaviour(1, 18, (1, 4, 6, 8, 10, 12, 15, 18)),
 }
+COLOUR_BEHAVIOURS = ("red", "green", "blue", "colourfulness")
 GENOME_BEHAVIOURS = ("size", "depth")
 
 

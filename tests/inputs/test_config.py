@@ -36,6 +36,11 @@ def test_dme_deals_out_the_pairs_of_behaviours():
     assert len(dealt("red", "green", "blue", "entropy")) == 6
 
 
+def test_the_genome_has_colour_where_anything_measures_it():
+    configs = [{}, {"fitness": "direct"}, {"behaviours": ["edges", "colourfulness"]}]
+    assert [config.resolve(given).genome for given in configs] == ["grey", "rgb", "rgb"]
+
+
 def test_an_island_overrides_the_top_level_key_by_key():
     own = {"fitness": "direct", "behaviours": ["blue", "red"], "breeding": {"mutation_rate": 1}}
     top = {"behaviours": [{"name": "red", "intervals": [0, 9, 255]}], "breeding": {"max_depth": 9}}

@@ -73,7 +73,7 @@ def evolve(
         Option(metavar="NAME[=N|=EDGES]", help="An axis of the map, such as red=10. Repeatable."),
     ] = None,
     genome: Annotated[
-        str | None, Option(metavar="grey|rgb", help="Default: rgb if the measure sees colour.")
+        str | None, Option(metavar="grey|rgb", help="Default: rgb if colour is measured.")
     ] = None,
     size: Annotated[
         int | None, Option(metavar="N", help="Reduce the target's longer side to N. Default: 128.")
