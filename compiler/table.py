@@ -24,6 +24,7 @@ class Op:
     code: int
     expansion: Formula  # its lines name steps
     commutative: bool
+    whole: tuple[str, ...] = ()  # parameters that are whole numbers, which blends never interpolate
 
     @property
     def arity(self) -> int:
@@ -40,7 +41,9 @@ class Table:
         self.steps[definition.__name__] = trace(definition)
         return lambda *operands: Value(_STEP_CALL + definition.__name__, operands)
 
-    def op(self, *, commutative: bool = False) -> Callable[[Definition], Definition]:
+    def op(
+        self, *, commutative: bool = False, whole: tuple[str, ...] = ()
+    ) -> Callable[[Definition], Definition]:
         """Register an op of the language, written either in primitives or in steps."""
 
         def register(definition: Definition) -> Definition:
@@ -52,7 +55,7 @@ class Table:
             lines = (Line(at.name.removeprefix(_STEP_CALL), at.operands) for at in formula.lines)
             expansion = Formula(formula.parameters, tuple(lines))
             name = definition.__name__
-            self.ops[name] = Op(name, FIRST_OP + len(self.ops), expansion, commutative)
+            self.ops[name] = Op(name, FIRST_OP + len(self.ops), expansion, commutative, whole)
             return definition
 
         return register
