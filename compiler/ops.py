@@ -93,4 +93,11 @@ def linstep(a: Value, low: Value, high: Value) -> Value:
     return _clamp((a - low) / p.maximum(high - low, TINY), 0.0, 1.0)
 
 
+@op()
+def sigmoid(a: Value) -> Value:
+    """The logistic curve, from 0 to 1."""
+    rising = p.exp2(p.limit(a * math.log2(math.e), 64.0))
+    return rising / (rising + 1.0)
+
+
 THESIS_OPS = ("add", "sub", "mul", "div", "sin", "cos", "pow", "log10")

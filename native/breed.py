@@ -19,6 +19,17 @@ def full_tree_size(ops: Sequence[str], depth: int) -> int:
     return sum(arity**level for level in range(depth))
 
 
+def empty_litter(keys: NDArray[np.uint64], room: NDArray[np.uint32]) -> tuple[Batch, Any]:
+    """Space for children, and its description for C, which is valid while it and `keys` live."""
+    children = Batch.over(np.empty(int(room.sum()), np.uint64), room)
+    arrays = (
+        pointer("uint64_t", keys),
+        pointer("tg_node *", children.addresses),
+        pointer("uint32_t", children.lengths),
+    )
+    return children, ffi.new("tg_litter *", arrays)
+
+
 class Breeder:
     def __init__(
         self,
@@ -49,13 +60,7 @@ class Breeder:
     def _litter(
         self, operator: Any, keys: NDArray[np.uint64], room: NDArray[np.uint32], *parents: Any
     ) -> Batch:
-        children = Batch.over(np.empty(int(room.sum()), np.uint64), room)
-        arrays = (
-            pointer("uint64_t", keys),
-            pointer("tg_node *", children.addresses),
-            pointer("uint32_t", children.lengths),
-        )
-        litter = ffi.new("tg_litter *", arrays)
+        children, litter = empty_litter(keys, room)
         check(operator(self._workers.handle, LANGUAGE, self._breeding, *parents, litter))
         return children
 

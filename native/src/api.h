@@ -92,6 +92,49 @@ bool tg_cross(tg_workers *workers, const tg_language *language, const tg_breedin
 bool tg_mutate(tg_workers *workers, const tg_language *language, const tg_breeding *breeding,
                const tg_genomes *parents, const tg_litter *litter);
 
+/* align.c. Only the top of a tree is aligned: `max_depth` levels and, for optimal alignment,
+   `max_nodes` nodes. The others take as many as the parent stores, if that is more. */
+typedef enum { TG_ROOT, TG_FIRST_DIFFERENCES, TG_CONSTRAINT, TG_OPTIMAL } tg_method;
+typedef struct {
+    tg_method method;
+    uint32_t max_depth, max_nodes;
+    float gap_cost;
+    const float *pair_costs; /* [code, code]; a reference stands for a subtree that is left whole */
+    const bool *commutative; /* by code */
+    const uint32_t *whole;   /* by code: a bit for each argument that must not be interpolated */
+} tg_aligning;
+
+/* Aligns one tree of each of two genomes. Pairs are two node positions each, and are valid until
+   the workers' next job. */
+typedef struct {
+    const uint32_t *pairs;
+    uint32_t count;
+    double cost;
+} tg_pairing;
+bool tg_align(tg_workers *workers, const tg_language *language, const tg_aligning *aligning,
+              const tg_genomes *parents, uint32_t tree, uint64_t key, tg_pairing *pairing);
+
+/* blend.c. The litter's lengths come in as the room for each child, and are 0 where none fitted. */
+typedef struct {
+    uint32_t add, sub, mul, mix, linstep, sigmoid;
+} tg_blend_ops;
+typedef struct {
+    const tg_genomes *firsts, *seconds;
+    const tg_genomes *amounts; /* one tree a child: 0 for its first parent and 1 for its second */
+    /* Optional: two genomes, which colour the first and the second parents. In them x, y and t
+       stand for the values of the parent's trees. */
+    const tg_genomes *colourings;
+    bool squashes;     /* amounts go through the sigmoid */
+    bool freezes_time; /* the parents' own t becomes 0 */
+} tg_blending;
+bool tg_blend(tg_workers *workers, const tg_language *language, const tg_blend_ops *ops,
+              const tg_aligning *aligning, const tg_blending *blending, const tg_litter *litter);
+
+/* Geometric semantic mutation. Each genome of `noises` has two trees. */
+bool tg_perturb(tg_workers *workers, const tg_language *language, const tg_blend_ops *ops,
+                const tg_genomes *parents, const tg_genomes *noises, float largest_step,
+                const tg_litter *litter);
+
 /* planes.c. Maps tree hashes to slots, reusing the least recently used. `count` is at most the
    capacity. Lists the positions whose slot must be drawn, and returns how many there are. */
 typedef struct tg_slots tg_slots;

@@ -1,4 +1,5 @@
 /* Koza's operators, with ECJ's details: ramped half-and-half, subtree crossover and mutation. */
+#include "stream.h"
 #include "trees.h"
 
 typedef struct {
@@ -7,12 +8,6 @@ typedef struct {
     const tg_genomes *recipients, *donors;
     const tg_litter *litter;
 } breeding_job;
-
-typedef struct { uint64_t key, position; } stream;
-
-static uint32_t bits(stream *s) { return tg_mix(s->key, s->position++) >> 32; }
-static uint32_t below(stream *s, uint32_t bound) { return (uint64_t)bits(s) * bound >> 32; }
-static float uniform(stream *s) { return (bits(s) >> 8) * 0x1p-24f; }
 
 /* Recursion is bounded by the depth that the settings allow for new subtrees. */
 static tg_node *grow(const breeding_job *j, stream *s, tg_node *out, uint32_t depth, bool full) {

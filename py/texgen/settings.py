@@ -12,6 +12,7 @@ from .compiler.ops import TABLE, THESIS_OPS
 from .errors import TexgenError, unknown
 from .expressions import MAX_NODES
 from .measures import BEHAVIOURS, Fitness, weights_of
+from .native.align import Costs
 from .native.breed import full_tree_size
 from .search.operators import CROSSOVERS, MUTATIONS
 
@@ -84,6 +85,11 @@ class Breeding(Section):
     max_depth: Annotated[int, Meta(ge=1, le=MAX_NODES)] = 17
     max_nodes: Annotated[int, Meta(ge=3, le=MAX_NODES)] = 20_000
     inner_node_rate: Rate = 0.9
+    mask_depth: tuple[NewDepth, NewDepth] = (2, 4)  # of semantic operators' random trees
+    alignment_depth: Annotated[int, Meta(ge=1, le=MAX_NODES)] | None = None
+    alignment_nodes: Annotated[int, Meta(ge=1, le=2000)] = 200
+    alignment_costs: Costs = field(default_factory=Costs)
+    geometric_step: Weight = 0.5
 
     def __post_init__(self) -> None:
         _check_mix("crossover", self.crossovers, list(CROSSOVERS))
@@ -94,10 +100,13 @@ class Breeding(Section):
         shallowest, deepest = self.initial_depth
         if not shallowest <= deepest <= self.max_depth:
             raise TexgenError("initial_depth must be [least, most], and within max_depth")
-        if full_tree_size(self.ops, max(deepest, self.mutation_depth)) > MAX_NEW_TREE:
+        if self.mask_depth[0] > self.mask_depth[1]:
+            raise TexgenError("mask_depth must be [least, most]")
+        newest = max(deepest, self.mutation_depth, self.mask_depth[1])
+        if full_tree_size(self.ops, newest) > MAX_NEW_TREE:
             raise TexgenError(
                 f"a new tree could exceed {MAX_NEW_TREE:,} nodes; "
-                "lower initial_depth or mutation_depth"
+                "lower initial_depth, mutation_depth or mask_depth"
             )
 
 

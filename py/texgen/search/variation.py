@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..native.align import ALIGNMENTS, Aligner
 from ..native.breed import Breeder
 from ..native.trees import Batch
 from ..native.workers import Workers
@@ -38,12 +39,22 @@ def _share_out(
 class Variation:
     def __init__(self, settings: Breeding, trees: int, workers: Workers) -> None:
         self.settings, self.trees, self.workers = settings, trees, workers
-        self.breeder: Breeder = Breeder(
-            workers,
+        self.breeder: Breeder = self._breeder(trees, settings.initial_depth)
+        self.masks: Breeder = self._breeder(1, settings.mask_depth)
+        self.noises: Breeder = self._breeder(2, settings.mask_depth)
+        limits = settings.alignment_depth, settings.alignment_nodes
+        self.aligners: dict[str, Aligner] = {
+            method: Aligner(method, settings.alignment_costs, *limits) for method in ALIGNMENTS
+        }
+
+    def _breeder(self, trees: int, initial_depth: tuple[int, int]) -> Breeder:
+        settings = self.settings
+        return Breeder(
+            self.workers,
             ops=settings.ops,
             constant_scales=settings.constant_scales,
             trees=trees,
-            initial_depth=settings.initial_depth,
+            initial_depth=initial_depth,
             mutation_depth=settings.mutation_depth,
             max_depth=settings.max_depth,
             max_nodes=settings.max_nodes,
