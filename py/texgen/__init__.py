@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from .errors import TexgenError as TexgenError
     from .experiments.running import experiment as experiment
     from .measures import score as score
+    from .native.align import Costs as Costs
     from .rendering import emit_c as emit_c
     from .rendering import render as render
     from .rendering import render_many as render_many
@@ -17,6 +18,14 @@ if TYPE_CHECKING:
     from .runs.evolving import resume as resume
     from .runs.results import Run as Run
     from .runs.session import Interrupted as Interrupted
+    from .semantic.animation import save_morph as save_morph
+    from .semantic.blending import align as align
+    from .semantic.blending import blend as blend
+    from .semantic.crossing import cross as cross
+    from .semantic.crossing import cross_many as cross_many
+    from .semantic.morphing import Morph as Morph
+    from .semantic.morphing import morph as morph
+    from .semantic.sheet import crossover_sheet as crossover_sheet
     from .texture import Texture as Texture
     from .texture import parse as parse
     from .treefile import load as load
@@ -39,6 +48,15 @@ _HOMES = {
     "parse": "texture",
     "load": "treefile",
     "save": "treefile",
+    "Costs": "native.align",
+    "align": "semantic.blending",
+    "blend": "semantic.blending",
+    "cross": "semantic.crossing",
+    "cross_many": "semantic.crossing",
+    "crossover_sheet": "semantic.sheet",
+    "Morph": "semantic.morphing",
+    "morph": "semantic.morphing",
+    "save_morph": "semantic.animation",
 }
 __all__ = list(_HOMES)
 

@@ -1,0 +1,110 @@
+"""Aligning and blending textures, with their colours."""
+
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from ..errors import TexgenError, unknown
+from ..expressions import MAX_NODES
+from ..native import blend as native
+from ..native.align import ALIGNMENTS, Aligner, Alignment, Costs
+from ..native.trees import Batch
+from ..native.workers import Workers
+from ..texture import Texture, parse
+
+ALIGNED_NODES = 1000  # of each tree; optimal alignment takes time and memory as its square
+MAX_SEED = 2**63 - 1
+
+
+def checked_seed(seed: int) -> int:
+    if not 0 <= seed <= MAX_SEED:
+        raise TexgenError(f"a seed must be from 0 to {MAX_SEED}, not {seed}")
+    return seed
+
+
+def aligner_for(method: str, depth: int | None = None, costs: Costs | None = None) -> Aligner:
+    if method not in ALIGNMENTS:
+        raise unknown("alignment", method, ALIGNMENTS)
+    if depth is not None and depth < 1:
+        raise TexgenError(f"the depth of an alignment must be at least 1, not {depth}")
+    try:
+        checked = msgspec.convert(msgspec.to_builtins(costs or Costs()), Costs)
+    except msgspec.ValidationError as error:
+        raise TexgenError(f"impossible alignment costs: {error}") from None
+    return Aligner(method, checked, depth, ALIGNED_NODES)
+
+
+def _colouring(texture: Texture, trees: int) -> bytes:
+    """The texture's ramp as a formula of x, y and t, which stand for its trees."""
+    ramp = texture.ramp
+    if ramp is not None and texture.tree_count == 1:
+        ramp = replace(ramp, luma=False)  # one tree is its own luma, exactly
+    return Texture(parse(["x", "y", "t"][:trees]).genome, ramp).baked
+
+
+def blend_many(
+    a: Texture,
+    b: Texture,
+    amounts: Batch,
+    seeds: Sequence[int],
+    aligner: Aligner,
+    *,
+    freeze_time: bool = False,
+) -> list[Texture]:
+    """A blend for each amount. Trees are aligned without their ramps, which are applied after."""
+    trees = max(a.tree_count, b.tree_count)
+    copies = np.zeros(len(seeds), np.intp)
+    children = native.blend(
+        aligner,
+        Batch.of([a.genome])[copies],
+        Batch.of([b.genome])[copies],
+        amounts,
+        np.array(list(map(checked_seed, seeds)), np.uint64),
+        Workers(),
+        max_nodes=MAX_NODES,
+        squash=False,
+        freeze_time=freeze_time,
+        colourings=Batch.of([_colouring(a, trees), _colouring(b, trees)]),
+    )
+    if not children.lengths.all():
+        raise TexgenError(
+            f"the result would have more than the limit of {MAX_NODES:,} nodes; use smaller parents"
+        )
+    return [Texture(genome, aspect=a.aspect) for genome in children.genomes()]
+
+
+def blend(
+    a: Texture,
+    b: Texture,
+    amount: str | float,
+    align: str = "optimal",
+    *,
+    seed: int = 0,
+    depth: int | None = None,
+    costs: Costs | None = None,
+) -> Texture:
+    """A texture that is `a` where `amount`, a number or an expression, is 0 and `b` where it is 1.
+
+    Only `depth` levels of the trees are aligned. `seed` is for constraint alignment.
+    """
+    amounts = Batch.of([parse(str(amount)).genome])
+    return blend_many(a, b, amounts, [seed], aligner_for(align, depth, costs))[0]
+
+
+def align(
+    a: Texture,
+    b: Texture,
+    method: str = "optimal",
+    *,
+    channel: int = 0,
+    seed: int = 0,
+    depth: int | None = None,
+    costs: Costs | None = None,
+) -> Alignment:
+    """The pairs of nodes that a blend would join in one channel, and their cost."""
+    if channel not in range(3):
+        raise TexgenError(f"a channel is 0, 1 or 2, not {channel}")
+    aligner = aligner_for(method, depth, costs)
+    return aligner.align(a.genome, b.genome, channel, checked_seed(seed), Workers())

@@ -1,0 +1,100 @@
+"""Children of two chosen parents."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from ..compiler.ops import THESIS_OPS
+from ..errors import unknown
+from ..expressions import MAX_NODES
+from ..native.align import ALIGNMENTS, Costs
+from ..native.breed import Breeder
+from ..native.trees import Batch
+from ..native.workers import Workers
+from ..rendering import render_many
+from ..search.variation import random_keys
+from ..texture import Texture, parse
+from .blending import aligner_for, blend_many, checked_seed
+
+OPERATORS = (*ALIGNMENTS, "subtree")
+
+_MASKS_TRIED = 24
+_MASK_PREVIEW = 24  # pixels a side
+_SIGMOID = parse("sigmoid(x)").genome.removeprefix(parse("x").genome)
+
+
+def new_seed() -> int:
+    return secrets.randbelow(10**6)
+
+
+def _breeder() -> Breeder:
+    return Breeder(
+        Workers(),
+        ops=THESIS_OPS,
+        constant_scales=(1.0, 10.0),
+        trees=1,
+        initial_depth=(3, 5),
+        mutation_depth=1,
+        max_depth=MAX_NODES,
+        max_nodes=MAX_NODES,
+        inner_node_rate=0.9,
+    )
+
+
+def _mask(breeder: Breeder, seed: int) -> bytes:
+    """A random amount that shows both parents.
+
+    Most random trees are flat or noise, which a search can afford but a single child cannot.
+    """
+    keys = random_keys(np.random.default_rng(seed), _MASKS_TRIED)
+    masks = [Texture(tree + _SIGMOID) for tree in breeder.initialise(keys).genomes()]
+    amounts = render_many(masks, _MASK_PREVIEW)[..., 0].astype(np.float64)
+    roughness = sum(np.abs(np.diff(amounts, axis=axis)).mean(axis=(1, 2)) for axis in (1, 2))
+    imbalance = np.abs(amounts.mean(axis=(1, 2)) - 127.5)
+    return masks[np.argmax(amounts.std(axis=(1, 2)) - roughness - imbalance / 2)].genome
+
+
+def cross_many(
+    a: Texture,
+    b: Texture,
+    seeds: Iterable[int],
+    align: str = "optimal",
+    *,
+    depth: int | None = None,
+    costs: Costs | None = None,
+) -> list[Texture]:
+    """The child that `cross` gives for each seed."""
+    if align not in OPERATORS:
+        raise unknown("alignment", align, OPERATORS)
+    listed, breeder = [int(checked_seed(seed)) for seed in seeds], _breeder()
+    if align == "subtree":
+        recipients, donors = (Batch.of([parent.genome] * len(listed)) for parent in (a, b))
+        genomes = breeder.cross(recipients, donors, np.array(listed, np.uint64)).genomes()
+        children = [replace(a, genome=genome) for genome in genomes]
+    else:
+        aligner = aligner_for(align, depth, costs)
+        masks = Batch.of(_mask(breeder, seed) for seed in listed)
+        children = blend_many(a, b, masks, listed, aligner)
+    return [
+        replace(child, notes={"crossover": align, "seed": seed})
+        for child, seed in zip(children, listed, strict=True)
+    ]
+
+
+def cross(
+    a: Texture,
+    b: Texture,
+    align: str = "optimal",
+    *,
+    seed: int | None = None,
+    depth: int | None = None,
+    costs: Costs | None = None,
+) -> Texture:
+    """A child: the parents blended under a random mask, or by `subtree`, ordinary crossover.
+
+    Only `depth` levels of the trees are aligned. The child's notes hold its seed.
+    """
+    seeds = [new_seed() if seed is None else seed]
+    return cross_many(a, b, seeds, align, depth=depth, costs=costs)[0]
