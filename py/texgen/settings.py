@@ -85,6 +85,7 @@ class Breeding(Section):
     max_depth: Annotated[int, Meta(ge=1, le=MAX_NODES)] = 17
     max_nodes: Annotated[int, Meta(ge=3, le=MAX_NODES)] = 20_000
     inner_node_rate: Rate = 0.9
+    max_semantic_nodes: Annotated[int, Meta(ge=3, le=MAX_NODES)] = 250  # in place of max_depth
     mask_depth: tuple[NewDepth, NewDepth] = (2, 4)  # of semantic operators' random trees
     alignment_depth: Annotated[int, Meta(ge=1, le=MAX_NODES)] | None = None
     alignment_nodes: Annotated[int, Meta(ge=1, le=2000)] = 200

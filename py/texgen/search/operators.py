@@ -36,7 +36,7 @@ def _semantic(method: str, scheme: Variation, parents: Batch, donors: Batch, key
         masks,
         keys,
         scheme.workers,
-        max_nodes=scheme.settings.max_nodes,
+        max_nodes=scheme.max_semantic_nodes,
         squash=True,
     )
     return _or_parents(children, parents)
@@ -48,7 +48,7 @@ def _geometric(scheme: Variation, parents: Batch, keys: Keys) -> Batch:
         scheme.noises.initialise(~keys),
         keys,
         scheme.workers,
-        max_nodes=scheme.settings.max_nodes,
+        max_nodes=scheme.max_semantic_nodes,
         largest_step=scheme.settings.geometric_step,
     )
     return _or_parents(children, parents)

@@ -42,6 +42,7 @@ class Variation:
         self.breeder: Breeder = self._breeder(trees, settings.initial_depth)
         self.masks: Breeder = self._breeder(1, settings.mask_depth)
         self.noises: Breeder = self._breeder(2, settings.mask_depth)
+        self.max_semantic_nodes: int = min(settings.max_semantic_nodes, settings.max_nodes)
         limits = settings.alignment_depth, settings.alignment_nodes
         self.aligners: dict[str, Aligner] = {
             method: Aligner(method, settings.alignment_costs, *limits) for method in ALIGNMENTS

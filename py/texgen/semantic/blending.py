@@ -36,8 +36,10 @@ def aligner_for(method: str, depth: int | None = None, costs: Costs | None = Non
     return Aligner(method, checked, depth, ALIGNED_NODES)
 
 
-def _colouring(texture: Texture, trees: int) -> bytes:
+def _colouring(texture: Texture, mate: Texture) -> bytes:
     """The texture's ramp as a formula of x, y and t, which stand for its trees."""
+    is_grey = texture.channels == mate.channels == 1
+    trees = texture.tree_count if is_grey else max(texture.tree_count, mate.tree_count)
     ramp = texture.ramp
     if ramp is not None and texture.tree_count == 1:
         ramp = replace(ramp, luma=False)  # one tree is its own luma, exactly
@@ -54,7 +56,6 @@ def blend_many(
     freeze_time: bool = False,
 ) -> list[Texture]:
     """A blend for each amount. Trees are aligned without their ramps, which are applied after."""
-    trees = max(a.tree_count, b.tree_count)
     copies = np.zeros(len(seeds), np.intp)
     children = native.blend(
         aligner,
@@ -66,7 +67,7 @@ def blend_many(
         max_nodes=MAX_NODES,
         squash=False,
         freeze_time=freeze_time,
-        colourings=Batch.of([_colouring(a, trees), _colouring(b, trees)]),
+        colourings=Batch.of([_colouring(a, b), _colouring(b, a)]),
     )
     if not children.lengths.all():
         raise TexgenError(

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..compiler.ops import THESIS_OPS
 from ..errors import unknown
 from ..expressions import MAX_NODES
 from ..native.align import ALIGNMENTS, Costs
@@ -20,6 +19,7 @@ from .blending import aligner_for, blend_many, checked_seed
 
 OPERATORS = (*ALIGNMENTS, "subtree")
 
+_MASK_OPS = ("add", "sub", "mul", "sin", "cos")  # the others cut seams along the axes
 _MASKS_TRIED = 24
 _MASK_PREVIEW = 24  # pixels a side
 _SIGMOID = parse("sigmoid(x)").genome.removeprefix(parse("x").genome)
@@ -32,7 +32,7 @@ def new_seed() -> int:
 def _breeder() -> Breeder:
     return Breeder(
         Workers(),
-        ops=THESIS_OPS,
+        ops=_MASK_OPS,
         constant_scales=(1.0, 10.0),
         trees=1,
         initial_depth=(3, 5),
