@@ -19,8 +19,8 @@ tg_view tg_unfold(const tg_language *language, const tg_aligning *aligning, cons
         place->kids = view.count;
         place->arity = opens ? arity : 0;
         for (uint32_t k = place->arity, end = place->at; k--; end = genome->first[end - 1])
-            view.places[view.count + k] = (tg_place){
-                .at = end - 1, .parent = i, .level = place->level + 1, .whole = aligning->whole[code] >> k & 1};
+            view.places[view.count + k] = (tg_place){.at = end - 1, .parent = i, .level = place->level + 1,
+                                                     .whole = aligning->whole[code] >> k & 1};
         view.count += place->arity;
     }
     return view;

@@ -39,7 +39,9 @@ static inline void tg_pair(tg_view *a, uint32_t i, tg_view *b, uint32_t j) {
     b->places[j].partner = i;
 }
 
-static inline uint32_t tg_id(const tg_view *view, uint32_t place) { return view->ids[view->places[place].at]; }
+static inline uint32_t tg_id(const tg_view *view, uint32_t place) {
+    return view->ids[view->places[place].at];
+}
 
 /* How much less a pair costs than two gaps. */
 static inline float tg_saving(const tg_language *language, const tg_aligning *aligning, const tg_view *a,

@@ -54,8 +54,8 @@ static sides paired(blender *b, uint32_t i, uint32_t j) {
 
 static uint32_t partner_of(const blender *b, int side, uint32_t i) {
     const tg_place *place = &b->views[side].places[i];
-    const bool blends = place->partner != NONE && !place->whole && !b->views[!side].places[place->partner].whole;
-    return blends ? place->partner : NONE;
+    const uint32_t j = place->partner;
+    return j == NONE || place->whole || b->views[!side].places[j].whole ? NONE : j;
 }
 
 static uint32_t *push_arguments(const blender *b, int side, uint32_t i, uint32_t *top) {
@@ -152,7 +152,8 @@ static uint32_t try_blend(const blending_job *j, size_t item, const tg_aligning 
         for (int side = 0; side < 2; side++) b.views[side].ids = loaded[side].ids;
         tg_pair_up(j->language, aligning, &b.views[0], &b.views[1], &random, arena);
         const sides both = blend_trees(&b, arena);
-        for (uint32_t c = tree; c < TG_CHANNELS; c++) loaded[0].roots[c] = both.of[0], loaded[1].roots[c] = both.of[1];
+        for (uint32_t c = tree; c < TG_CHANNELS; c++) /* a grey child's tree serves all three */
+            loaded[0].roots[c] = both.of[0], loaded[1].roots[c] = both.of[1];
         tg_release(arena, mark);
     }
     for (int side = 0; order->colourings && side < 2; side++) {
@@ -199,12 +200,14 @@ typedef struct {
 static void perturb_one(void *job, size_t item, tg_arena *arena) {
     const perturbing_job *j = job;
     stream random = {j->litter->keys[item], 0};
-    tg_graph g = tg_graph_new(j->language, (size_t)j->parents->lengths[item] + j->noises->lengths[item] + 8, arena);
+    const size_t room = (size_t)j->parents->lengths[item] + j->noises->lengths[item] + 8;
+    tg_graph g = tg_graph_new(j->language, room, arena);
     tg_loaded child = tg_load(&g, j->parents, item, g.inputs, arena);
     tg_loaded noise = tg_load(&g, j->noises, item, g.inputs, arena);
     for (int k = 0; k < 2; k++) noise.roots[k] = tg_apply(&g, j->ops->sigmoid, &noise.roots[k]);
     const uint32_t step = tg_constant(&g, j->largest_step * uniform(&random));
-    const uint32_t change = tg_apply(&g, j->ops->mul, (uint32_t[]){step, tg_apply(&g, j->ops->sub, noise.roots)});
+    const uint32_t direction = tg_apply(&g, j->ops->sub, noise.roots);
+    const uint32_t change = tg_apply(&g, j->ops->mul, (uint32_t[]){step, direction});
     uint32_t *root = &child.roots[below(&random, child.trees)], *length = &j->litter->lengths[item];
     *root = tg_apply(&g, j->ops->add, (uint32_t[]){*root, change});
     *length = tg_store(&g, child.roots, child.trees, j->litter->children[item], *length, arena);

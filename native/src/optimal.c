@@ -140,7 +140,8 @@ static void tabulate(const tables *t) {
 typedef struct { run a, b; bool is_trees; } task;
 
 static task whole_task(const tables *t, int i, int j, bool is_trees) {
-    return (task){arguments(t->a, i, t->a->places[i].arity), arguments(t->b, j, t->b->places[j].arity), is_trees};
+    const run a = arguments(t->a, i, t->a->places[i].arity), b = arguments(t->b, j, t->b->places[j].arity);
+    return (task){a, b, is_trees};
 }
 
 static task *trace_runs(const tables *t, run a, run b, task *top) {

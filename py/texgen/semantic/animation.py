@@ -161,8 +161,9 @@ def save_morph(
         with files.replacing(path) as file:
             _write_gif(_in_parallel(_paletted, drawn(), encoders), file, fps, morph.loops)
     elif kind == ".webp":
-        timing = {"duration": 1000 / fps, "loop": 0 if morph.loops else 1}
+        # For a lossless file, quality is the encoder's effort.
+        options = {"duration": 1000 / fps, "loop": 0 if morph.loops else 1, "quality": 20}
         with files.replacing(path) as file:
-            _Film(drawn(), frames).save(file, "WEBP", save_all=True, lossless=True, **timing)
+            _Film(drawn(), frames).save(file, "WEBP", save_all=True, lossless=True, **options)
     else:
         _write_folder(_in_parallel(_png, drawn(), encoders), Path(path), frames)

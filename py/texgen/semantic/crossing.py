@@ -20,8 +20,9 @@ from .blending import aligner_for, blend_many, checked_seed
 OPERATORS = (*ALIGNMENTS, "subtree")
 
 _MASK_OPS = ("add", "sub", "mul", "sin", "cos")  # the others cut seams along the axes
-_MASKS_TRIED = 24
+_MASKS_TRIED = 64
 _MASK_PREVIEW = 24  # pixels a side
+_MASK_CONTRAST, _MASK_SLOPE = 75, 20  # the ideal, in grey levels and in levels a pixel
 _SIGMOID = parse("sigmoid(x)").genome.removeprefix(parse("x").genome)
 
 
@@ -33,9 +34,9 @@ def _breeder() -> Breeder:
     return Breeder(
         Workers(),
         ops=_MASK_OPS,
-        constant_scales=(1.0, 10.0),
+        constant_scales=(2.0, 6.0),
         trees=1,
-        initial_depth=(3, 5),
+        initial_depth=(4, 6),
         mutation_depth=1,
         max_depth=MAX_NODES,
         max_nodes=MAX_NODES,
@@ -44,16 +45,19 @@ def _breeder() -> Breeder:
 
 
 def _mask(breeder: Breeder, seed: int) -> bytes:
-    """A random amount that shows both parents.
+    """A random amount that shows both parents, and passes gently between them.
 
     Most random trees are flat or noise, which a search can afford but a single child cannot.
     """
     keys = random_keys(np.random.default_rng(seed), _MASKS_TRIED)
     masks = [Texture(tree + _SIGMOID) for tree in breeder.initialise(keys).genomes()]
     amounts = render_many(masks, _MASK_PREVIEW)[..., 0].astype(np.float64)
-    roughness = sum(np.abs(np.diff(amounts, axis=axis)).mean(axis=(1, 2)) for axis in (1, 2))
-    imbalance = np.abs(amounts.mean(axis=(1, 2)) - 127.5)
-    return masks[np.argmax(amounts.std(axis=(1, 2)) - roughness - imbalance / 2)].genome
+    faults = np.abs(amounts.mean(axis=(1, 2)) - 127.5) / 2
+    faults += np.abs(amounts.std(axis=(1, 2)) - _MASK_CONTRAST)
+    for axis in (1, 2):
+        slopes = np.sqrt(np.square(np.diff(amounts, axis=axis)).mean(axis=(1, 2)))
+        faults += np.abs(slopes - _MASK_SLOPE)
+    return masks[faults.argmin()].genome
 
 
 def cross_many(
