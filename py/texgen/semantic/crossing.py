@@ -57,7 +57,7 @@ def _mask(breeder: Breeder, seed: int) -> bytes:
     for axis in (1, 2):
         slopes = np.sqrt(np.square(np.diff(amounts, axis=axis)).mean(axis=(1, 2)))
         faults += np.abs(slopes - _MASK_SLOPE)
-    return masks[faults.argmin()].genome
+    return masks[int(faults.argmin())].genome
 
 
 def cross_many(
