@@ -36,6 +36,7 @@ FORMULAS = {
     "log10": lambda a: protected(a, np.log10(abs(a))),
     "mix": lambda a, b, t: a + (b - a) * np.clip(t, 0, 1),
     "linstep": lambda a, low, high: np.clip((a - low) / np.maximum(high - low, 1e-6), 0, 1),
+    "sigmoid": lambda a: 1 / (1 + np.exp(-a)),
 }
 
 
