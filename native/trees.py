@@ -15,6 +15,11 @@ from .workers import Workers, check, pointer
 NODE = np.dtype(
     {"names": ["code", "value", "target"], "formats": ["u4", "f4", "u4"], "offsets": [0, 4, 4]}
 )
+_LARGE_GENOME = 1000  # nodes; smaller ones are quicker to copy together than to point at one by one
+
+
+def _address(memory: Any) -> int:
+    return int(ffi.cast("uintptr_t", ffi.from_buffer(memory)))
 
 
 def count_trees(genome: bytes) -> int:
@@ -43,14 +48,16 @@ class Batch:
     def over(cls, memory: Any, lengths: NDArray[np.uint32]) -> Batch:
         """Consecutive stretches of a buffer."""
         sizes = lengths * np.uintp(NODE.itemsize)
-        start = int(ffi.cast("uintptr_t", ffi.from_buffer(memory)))
-        return cls(sizes.cumsum() - sizes + np.uintp(start), lengths, (memory,))
+        return cls(sizes.cumsum() - sizes + np.uintp(_address(memory)), lengths, (memory,))
 
     @classmethod
     def of(cls, genomes: Iterable[bytes]) -> Batch:
         listed = list(genomes)
         sizes = np.fromiter(map(len, listed), np.uint32, len(listed))
-        return cls.over(b"".join(listed), sizes // np.uint32(NODE.itemsize))
+        lengths = sizes // np.uint32(NODE.itemsize)
+        if lengths.sum() > _LARGE_GENOME * len(listed):
+            return cls(np.array(list(map(_address, listed)), np.uintp), lengths, (listed,))
+        return cls.over(b"".join(listed), lengths)
 
     def __len__(self) -> int:
         return len(self.lengths)
