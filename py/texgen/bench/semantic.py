@@ -4,9 +4,8 @@ import subprocess
 import sys
 import tempfile
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +18,10 @@ from ..rendering import render
 from ..semantic.blending import aligner_for
 from ..semantic.crossing import cross_many
 from ..semantic.morphing import Morph, morph
+from ..subtrees import call
 from ..texture import Texture, parse
 from .timing import fastest
+from .workload import Table, Workload
 
 Row = tuple[str, float, str]
 
@@ -34,14 +35,15 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def _tree_of_200(texts: list[str]) -> Texture:
+def _tree_of_200(trees: list[Texture]) -> Texture:
     """Evolved trees, joined until they have exactly 200 nodes."""
-    text = texts[0]
-    for other in texts[1:]:
-        if len(parse(text)) + len(parse(other)) < 200:
-            text = f"add({text}, {other})"
-    missing = 200 - len(parse(text))
-    return parse("sin(" * missing + text + ")" * missing)
+    joined = parse("x")
+    for tree in trees:
+        if len(joined) + len(tree) < 200:
+            joined = call("add", joined, tree)
+    while len(joined) < 200:
+        joined = call("sin", joined)
+    return joined
 
 
 def _alignment(a: Texture, b: Texture, rounds: int) -> list[Row]:
@@ -93,14 +95,14 @@ def _morphs(morphs: list[Morph], frames: int, rounds: int) -> list[Row]:
     return rows
 
 
-def run(quick: bool) -> list[Row]:
-    texts = (files("texgen") / "data" / "trees.txt").read_text().splitlines()
-    sample = np.random.default_rng(0).permutation(texts).tolist()
-    a, b = _tree_of_200(sample[:50]), _tree_of_200(sample[50:100])
-    textures = list(map(parse, sample[: 4 if quick else 16]))
-    morphs = list(map(morph, textures[::2], textures[1::2]))
-    return [
-        *_alignment(a, b, 5 if quick else 30),
-        *_root_crossover(a, 16 if quick else 64),
-        *_morphs(morphs, 6 if quick else 60, 2),
+def run(work: Workload) -> Iterator[Table]:
+    picks = np.random.default_rng(0).integers(len(work.trees), size=100)
+    sample = [work.trees[pick] for pick in picks]
+    a, b = _tree_of_200(sample[:50]), _tree_of_200(sample[50:])
+    stops = sample[: 4 if work.quick else 32]
+    rows = [
+        *_alignment(a, b, 6 * work.rounds),
+        *_root_crossover(a, 16 if work.quick else 64),
+        *_morphs(list(map(morph, stops[::2], stops[1::2])), 6 if work.quick else 60, 2),
     ]
+    yield Table("Semantic operators", ("what", "value", "unit"), list(rows))

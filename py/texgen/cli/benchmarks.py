@@ -10,7 +10,12 @@ from typer import Option
 from ..errors import unknown
 from .options import Json, Threads
 
-_PARTS = {"drawing": "drawing", "measures": "measuring", "search": "searching"}
+_PARTS = {
+    "drawing": "drawing",
+    "measures": "measuring",
+    "search": "searching",
+    "semantic": "semantic",
+}
 
 
 def _figure(value: str | float) -> str:
