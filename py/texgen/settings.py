@@ -112,7 +112,7 @@ class Breeding(Section):
 
 
 class ArchiveSettings(Section):
-    batch_size: Count = 250
+    batch_size: Count = 500
     initial_fill: Rate = 0.6
     initial_tries: Annotated[int, Meta(ge=0, le=1000)] = 10
     replacement_rate: Rate = 1.0

@@ -58,7 +58,7 @@ def test_an_interrupted_call_raises_with_its_run_and_resumes(target, findings):
 
     with pytest.raises(texgen.Interrupted) as stop:
         texgen.evolve(target, evals=3000, seed=1, out="run", progress=interrupt)
-    assert stop.value.run.evaluations == 750
+    assert stop.value.run.evaluations == 1500
     texgen.resume("run")
     texgen.evolve(target, evals=3000, seed=1, out="whole")
     assert findings("run") == findings("whole")

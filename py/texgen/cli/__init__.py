@@ -3,6 +3,8 @@
 Commands import what they need when they run, so that none pays for another's start-up.
 """
 
+import atexit
+import gc
 import logging
 import os
 import signal
@@ -55,6 +57,8 @@ def _texgen(
 def main() -> None:
     # BLAS threads spin while NumPy loads, and nothing here is large enough to need them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)  # imports make many objects and no garbage
+    atexit.register(gc.freeze)  # nor need the exit collect them
     logging.basicConfig(format="%(message)s")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a job's time limit is a Ctrl-C
     try:

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -213,9 +214,12 @@ def write(run: Run, target: Pixels) -> None:
     treefile.save(run.best, run.folder / names.BEST)
     picture = render_many([run.best], size, settings.threads, settings.backend_to_show)[0]
     images.write(run.folder / "best.png", picture)
-    _write_elites(run)
-    write_csv(run.folder / names.HISTORY, Row._fields, run.history)
-    images.write(run.folder / "map.png", draw_maps(run.elites, settings, size))
+    with ThreadPoolExecutor(1) as encoder:
+        maps = draw_maps(run.elites, settings, size)
+        encoding = encoder.submit(images.write, run.folder / "map.png", maps)
+        _write_elites(run)
+        write_csv(run.folder / names.HISTORY, Row._fields, run.history)
+        encoding.result()
     summary = msgspec.json.format(msgspec.json.encode(run.summary))
     files.write(run.folder / names.SUMMARY, summary + b"\n")
 

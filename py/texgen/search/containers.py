@@ -27,21 +27,18 @@ def _run_starts(values: NDArray[np.generic]) -> NDArray[np.bool_]:
 
 
 def fittest_of_cells(
-    cells: NDArray[np.int64], fitness: NDArray[np.float64], precedence: Indices, depth: int = 1
+    cells: NDArray[np.int64], fitness: NDArray[np.float64], depth: int = 1
 ) -> Indices:
-    """The `depth` best of each cell, by cell and then fitness. Of equals, one stays: the lowest
-    in `precedence`."""
-    order = np.lexsort((precedence, fitness, cells))
+    """The `depth` best of each cell, by cell and then fitness. Of equals, the first stays."""
+    # Complex numbers sort by real part first, and a stable sort is quick on what is nearly sorted.
+    keys = np.empty(len(cells), complex)
+    keys.real, keys.imag = cells, fitness
+    order = keys.argsort(kind="stable")
     if depth == 1:
         return order[_run_starts(cells[order])]
-    order = order[_run_starts(cells[order]) | _run_starts(fitness[order])]
+    order = order[_run_starts(keys[order])]
     ranked = cells[order]
     return order[np.arange(len(order)) - ranked.searchsorted(ranked) < depth]
-
-
-def filled_cells(members: Members) -> Indices:
-    """The position of each cell's best, in an archive."""
-    return np.flatnonzero(_run_starts(members.cells))
 
 
 class Archive:
@@ -60,40 +57,27 @@ class Archive:
         allowance = self._settings.initial_tries * min(self._cell_count, 2000)
         return not members.size or (
             evaluations < allowance
-            and len(filled_cells(members)) < self._settings.initial_fill * self._cell_count
+            and _run_starts(members.cells).sum() < self._settings.initial_fill * self._cell_count
         )
 
     def renew(self, members: Members, children: Candidates, rng: np.random.Generator) -> Members:
-        depth = self._settings.elites_per_cell
         replaces = rng.random(len(children.cells)) < self._settings.replacement_rate
+        is_valid = children.fitness < np.inf
+        # Ties go to the last child that replaces, else to the elite, else to the first child.
+        elders = np.arange(members.size)
+        bold = (replaces & is_valid).nonzero()[0][::-1] + members.size
+        meek = (~replaces & is_valid).nonzero()[0] + members.size
+        queue = np.concatenate([bold, elders, meek])
+        cells = np.concatenate([members.cells, children.cells])
+        fitness = np.concatenate([members.fitness, children.fitness])
+        kept = queue[fittest_of_cells(cells[queue], fitness[queue], self._settings.elites_per_cell)]
 
-        # Only children that could stay, and the elites of their cells, need sorting.
-        first = members.cells.searchsorted(children.cells)
-        end = members.cells.searchsorted(children.cells, "right")
-        bar = np.append(members.fitness, np.inf)[np.where(end - first == depth, end - 1, -1)]
-        hopefuls = np.flatnonzero((children.fitness <= bar) & (children.fitness < np.inf))
-        if not len(hopefuls):
-            return members
-        places = (first[hopefuls, np.newaxis] + np.arange(depth)).ravel()
-        stays = np.ones(members.size, bool)
-        stays[places[places < end[hopefuls].repeat(depth)]] = False
-        rivals = np.flatnonzero(~stays)
-
-        turn = hopefuls + 1
-        winners = fittest_of_cells(
-            np.concatenate([members.cells[rivals], children.cells[hopefuls]]),
-            np.concatenate([members.fitness[rivals], children.fitness[hopefuls]]),
-            np.concatenate([np.zeros_like(rivals), np.where(replaces[hopefuls], -turn, turn)]),
-            depth,
-        )
-        is_new = winners >= len(rivals)
-        stays[rivals[winners[~is_new]]] = True
-        entrants = children.keep(hopefuls[winners[is_new] - len(rivals)])
-        everyone = members.join(entrants)
-        kept = np.flatnonzero(np.append(stays, np.ones(entrants.size, bool)))
-        # Complex numbers sort by real part first, and a stable sort merges the two sorted runs.
-        keys = everyone.cells[kept] + 1j * everyone.fitness[kept]
-        return everyone.take(kept[keys.argsort(kind="stable")])
+        is_new = kept >= members.size
+        genomes = np.empty(len(kept), object)
+        genomes[~is_new] = members.genomes[kept[~is_new]]
+        genomes[is_new] = np.array(children.batch[kept[is_new] - members.size].genomes(), object)
+        behaviours = np.concatenate([members.behaviours, children.behaviours])
+        return Members(genomes, fitness[kept], behaviours[kept], cells[kept])
 
     admit = renew
 

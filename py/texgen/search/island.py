@@ -1,6 +1,5 @@
 """One island: its state, and the pure step from one state to the next."""
 
-from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -33,8 +32,7 @@ def batch_size(settings: Settings, island: int) -> int:
     return own.archive.batch_size if settings.has_archives else own.population.size
 
 
-@dataclass(frozen=True)
-class IslandState:
+class IslandState(NamedTuple):
     members: Members
     champion: Members  # the best that the island ever held: none or one
     reference: NDArray[np.float64]  # the best fitness seen in each cell of the reference grid
@@ -52,8 +50,7 @@ class IslandState:
             return self.members
         pool = self.champion.join(self.members)
         depth = int(np.unique(self.members.cells, return_counts=True)[1].max(initial=1))
-        order = np.arange(pool.size)
-        return pool.take(fittest_of_cells(pool.cells, pool.fitness, order, depth**has_archive))
+        return pool.take(fittest_of_cells(pool.cells, pool.fitness, depth if has_archive else 1))
 
 
 class Reading(NamedTuple):
@@ -87,6 +84,7 @@ class Island:
             self._container = Archive(own.archive, self._cells.count)
         self._axes = [axis.name for axis in own.behaviours]
         self._reference_axes = [axis.name for axis in settings.reference]
+        self._is_own_reference = own.behaviours == settings.reference and not own.archive.cvt_cells
         self._behaviours = list(dict.fromkeys(self._axes + self._reference_axes))
         self._worst = worst_of(own.fitness, settings.published, pixels)
 
@@ -94,10 +92,11 @@ class Island:
         fitness, described = self._evaluate(batch, self._fitness, self._behaviours)
         behaviours = np.array([described[name] for name in self._axes]).T
         candidates = Candidates(batch, fitness, behaviours, self._cells(behaviours))
-        reference = state.reference.copy()
-        places = np.array([described[name] for name in self._reference_axes]).T
-        np.minimum.at(reference, self._reference_cells(places), fitness)
-        return replace(state, reference=reference), candidates
+        reference, cells = state.reference.copy(), candidates.cells
+        if not self._is_own_reference:
+            cells = self._reference_cells(np.array([described[n] for n in self._reference_axes]).T)
+        np.minimum.at(reference, cells, fitness)
+        return state._replace(reference=reference), candidates
 
     @staticmethod
     def _housed(state: IslandState, members: Members) -> IslandState:
@@ -106,7 +105,7 @@ class Island:
             best = members.fitness.argmin()
             if members.fitness[best] <= champion.fitness.min(initial=np.inf):
                 champion = members.take(slice(best, best + 1))
-        return replace(state, members=members, champion=champion)
+        return state._replace(members=members, champion=champion)
 
     def admit(self, state: IslandState, immigrants: list[bytes], generation: int) -> IslandState:
         """Immigrants are judged by this island's objective. They do not count as evaluations."""
@@ -131,12 +130,12 @@ class Island:
         for name, chosen in brood.made_by.items():
             made, fitter = operators.get(name, (0, 0))
             operators[name] = made + len(chosen), fitter + int(np.count_nonzero(improved[chosen]))
-        state = replace(state, operators=operators, evaluations=state.evaluations + count)
+        state = state._replace(operators=operators, evaluations=state.evaluations + count)
         return self._housed(state, self._container.renew(state.members, children, rng))
 
     def read(self, state: IslandState) -> Reading:
         members = state.members
-        tops = members.fitness[fittest_of_cells(members.cells, members.fitness, members.cells)]
+        tops = members.fitness[fittest_of_cells(members.cells, members.fitness)]
         return Reading(
             float(state.champion.fitness.min(initial=np.inf)),
             float(members.fitness.mean()) if members.size else np.inf,

@@ -1,7 +1,5 @@
 """Who leaves which island, when, and for where."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ..settings import Migration, Settings
@@ -71,5 +69,5 @@ def migrate(
             party = pool[_party(members.take(pool), rule, entrants, rng)]
             arrivals[destination].extend(members.genomes[party])
             stays[party] = not rule.remove
-        after[number] = replace(states[number], members=members.take(stays))
+        after[number] = states[number]._replace(members=members.take(stays))
     return tuple(after), arrivals

@@ -31,7 +31,7 @@ def _share_out(
     draws, total, low = rng.random(count), sum(weights.values()), 0.0
     for name in sorted(weights):
         high = low + rate * weights[name] / total
-        if len(chosen := np.flatnonzero((low <= draws) & (draws < high))):
+        if len(chosen := ((low <= draws) & (draws < high)).nonzero()[0]):
             yield name, chosen
         low = high
 
