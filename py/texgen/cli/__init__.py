@@ -60,7 +60,8 @@ def main() -> None:
     gc.set_threshold(200_000)  # imports make many objects and no garbage
     atexit.register(gc.freeze)  # nor need the exit collect them
     logging.basicConfig(format="%(message)s")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a job's time limit is a Ctrl-C
+    for stop in (signal.SIGINT, signal.SIGTERM):  # also in a background job, or at its time limit
+        signal.signal(stop, signal.default_int_handler)
     try:
         app(prog_name="texgen")
     except TexgenError as error:
