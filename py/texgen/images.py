@@ -2,15 +2,16 @@
 
 import io
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
-from . import files
+from . import files, srgb
 from .errors import TexgenError
 from .files import PathLike
 from .rendering import Pixels, fit_within
@@ -19,6 +20,7 @@ ImageSource: TypeAlias = PathLike | Pixels
 
 MAX_MEGAPIXELS = 120
 MAX_SIDE = 65_535
+OVERSAMPLING = 4  # quick reductions stop at this many times the final size, and Lanczos ends it
 
 _READABLE = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP")
 _WRITABLE = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".bmp": "BMP"}
@@ -40,7 +42,7 @@ def _to_eight_bits(image: Image.Image) -> Image.Image:
     return shallow
 
 
-def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+def _to_srgb(image: Image.Image, profile: bytes | None, nclx: dict[str, int] | None) -> Image.Image:
     if profile:
         from PIL import ImageCms
 
@@ -49,35 +51,66 @@ def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
             source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
             mode = _PROFILE_MODES[source.profile.xcolor_space]
             if mode == image.mode or (mode, image.mode) == ("RGB", "L"):
-                srgb = ImageCms.createProfile("sRGB")
-                transform = ImageCms.buildTransform(source, srgb, mode, "RGB")
+                wanted = ImageCms.createProfile("sRGB")
+                transform = ImageCms.buildTransform(source, wanted, mode, "RGB")
                 return transform.apply(image.convert(mode))
+    elif nclx and (
+        table := srgb.conversion(nclx["color_primaries"], nclx["transfer_characteristics"])
+    ):
+        return image.convert("RGB").filter(table)
     return image.convert("RGB")
 
 
-def _decode(path: PathLike, longest: int | None) -> Image.Image:
+def _formats(file: io.BufferedReader) -> tuple[str, ...]:
+    if file.peek(8)[4:8] != b"ftyp":
+        return _READABLE
+    from pillow_heif import register_heif_opener
+
+    register_heif_opener()
+    return ("HEIF",)
+
+
+@contextmanager
+def opened(source: ImageSource) -> Iterator[Image.Image]:
+    """A picture that is yet to be `decoded`. Failures inside are blamed on its file."""
+    if isinstance(source, np.ndarray):
+        yield to_image(source)
+        return
     too_large = TexgenError(
-        f"{path} is too large; the limit is {MAX_MEGAPIXELS} megapixels and {MAX_SIDE:,} a side"
+        f"{source} is too large; the limit is {MAX_MEGAPIXELS} megapixels and {MAX_SIDE:,} a side"
     )
-    with files.explained("read", path), Path(path).open("rb") as file:
+    with files.explained("read", source), Path(source).open("rb") as file:
         try:
             with warnings.catch_warnings(action="ignore"):
-                image = Image.open(file, formats=_READABLE)
+                image = Image.open(file, formats=_formats(file))
                 if image.width * image.height > MAX_MEGAPIXELS * 1e6 or max(image.size) > MAX_SIDE:
                     raise too_large
-                if longest:
-                    image.draft(None, (4 * longest, 4 * longest))
-                ImageOps.exif_transpose(image, in_place=True)
-        except TexgenError:
+                yield image
+        except (TexgenError, MemoryError):
             raise
         except Image.DecompressionBombError:
             raise too_large from None
         except UnidentifiedImageError:
             raise TexgenError(
-                f"{path} is damaged or is not a PNG, JPEG, WebP, TIFF, GIF or BMP image"
+                f"{source} is damaged or is not a PNG, JPEG, HEIC, WebP, TIFF, GIF or BMP image"
             ) from None
         except Exception as error:  # decoders raise many kinds
-            raise TexgenError(f"{path} is truncated or damaged ({error})") from None
+            raise TexgenError(f"{source} is truncated or damaged ({str(error).strip()})") from None
+
+
+def upright_size(image: Image.Image) -> tuple[int, int]:
+    """Of an `opened` picture, as viewers show it. Pillow has turned a TIFF's size already."""
+    is_turned = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    return (image.height, image.width) if is_turned and image.format != "TIFF" else image.size
+
+
+def decoded(image: Image.Image, width: int, height: int) -> Image.Image:
+    """An `opened` picture, upright. A photo may shrink, but not below this size as stored."""
+    image.draft(None, (width, height))
+    if image.format == "HEIF" and (factor := min(image.width // width, image.height // height)) > 1:
+        with closing(image) as whole:
+            image = whole.reduce(factor)
+    ImageOps.exif_transpose(image, in_place=True)
     return image
 
 
@@ -92,13 +125,9 @@ def to_image(pixels: Pixels) -> Image.Image:
     return Image.fromarray(pixels[..., 0] if channels == (1,) else pixels)
 
 
-def read(source: ImageSource, longest: int | None = None, *, drop_alpha: bool = False) -> Pixels:
-    """A picture as `[height, width, 3]`, reduced if a side exceeds `longest`.
-
-    Transparent pixels are laid over white, unless `drop_alpha` shows the colours stored there.
-    """
-    image = to_image(source) if isinstance(source, np.ndarray) else _decode(source, longest)
-    profile = image.info.get("icc_profile")
+def in_srgb(image: Image.Image, *, drop_alpha: bool = False) -> Image.Image:
+    """Transparent pixels are laid over white, unless `drop_alpha` shows their stored colours."""
+    colour_space = image.info.get("icc_profile"), image.info.get("nclx_profile")
     image = _to_eight_bits(image)
     alpha = None
     if image.has_transparency_data:
@@ -106,15 +135,28 @@ def read(source: ImageSource, longest: int | None = None, *, drop_alpha: bool = 
         image = image.convert("RGBA")
         alpha = None if drop_alpha else image.getchannel("A")
         image = image.convert("L" if grey else "RGB")
-    image = _to_srgb(image if image.mode in ("L", "CMYK") else image.convert("RGB"), profile)
+    image = image if image.mode in ("L", "RGB", "CMYK") else image.convert("RGB")
+    image = _to_srgb(image, *colour_space)
     if alpha is not None:
         image = Image.composite(image, Image.new("RGB", image.size, "white"), alpha)
-    pixels = image if not longest or max(image.size) <= longest else _reduced(image, longest)
-    return np.asarray(pixels)
+    return image
 
 
-def _reduced(image: Image.Image, longest: int) -> Image.Image:
-    return image.resize(fit_within(longest, *image.size), Image.Resampling.LANCZOS, reducing_gap=4)
+def read(source: ImageSource, longest: int | None = None, *, drop_alpha: bool = False) -> Pixels:
+    """A picture as `[height, width, 3]` in sRGB, reduced if a side exceeds `longest`."""
+    enough = OVERSAMPLING * (longest or MAX_SIDE)
+    with opened(source) as stored:
+        image = decoded(stored, enough, enough)
+    image = in_srgb(image, drop_alpha=drop_alpha)
+    if longest and max(image.size) > longest:
+        image = resampled(image, fit_within(longest, *image.size))
+    return np.asarray(image)
+
+
+def resampled(
+    image: Image.Image, size: tuple[int, int], box: tuple[float, float, float, float] | None = None
+) -> Image.Image:
+    return image.resize(size, Image.Resampling.LANCZOS, box, reducing_gap=OVERSAMPLING)
 
 
 def resized(pixels: Pixels, width: int, height: int) -> Pixels:
