@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta, Struct, field
 
+from . import crops
 from .backends import MAX_THREADS, BackendName
 from .compiler.ops import TABLE, THESIS_OPS
 from .errors import TexgenError, unknown
@@ -162,6 +163,9 @@ class Settings(Section, kw_only=True):
     time: Annotated[float, Meta(gt=0, le=1e9)] | None = None
     seed: Seed
     size: Annotated[int, Meta(ge=1, le=4096)] = 128
+    crop: crops.Crop | None = None
+    square: bool = False
+    even_light: bool = False
     genome: Literal["grey", "rgb"]
     measures: Literal["default", "published"] = "default"
     fit_colour: bool = True
@@ -171,6 +175,8 @@ class Settings(Section, kw_only=True):
     islands: Annotated[list[IslandSettings], Meta(min_length=1, max_length=MAX_ISLANDS)]
 
     def __post_init__(self) -> None:
+        if self.crop is not None:
+            self.crop = crops.spelled(self.crop)
         count = len(self.islands)
         if (self.engine in ("gp", "me")) != (count == 1):
             wanted = "at least two islands" if count == 1 else "one island"

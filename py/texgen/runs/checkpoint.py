@@ -50,7 +50,8 @@ class _Checkpoint(Struct):
 
 def identity(settings: Settings) -> dict[str, object]:
     """The settings that shape the search, as opposed to its length or its speed."""
-    free = ("evaluations", "time", "threads", "backend", "target", "fit_colour")
+    free = {"evaluations", "time", "threads", "backend", "target", "fit_colour"}
+    free |= {"crop", "square", "even_light"}  # the target's own hash stands for these
     fields = msgspec.json.decode(msgspec.json.encode(settings))
     return {key: value for key, value in fields.items() if key not in free}
 
