@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
-from .. import __version__, files, images
+from .. import __version__, files, photos
 from .. import config as configs
 from ..errors import TexgenError, unknown, within
 from ..files import PathLike
@@ -22,7 +22,7 @@ MAX_RUNS = 1_000_000
 
 _SHIPPED = Path(__file__).parent
 _THESIS = ("thesis-direct", "thesis-wavelet", "thesis-wavelet-ssim", "thesis-mixed")
-_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".gif", ".bmp")
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".heic", ".heif")
 
 
 class Design(Section, kw_only=True):
@@ -116,13 +116,13 @@ def make(
     if len(numbers) * len(pictures) * len(variants) > MAX_RUNS:
         raise TexgenError(f"{path} asks for more than the limit of {MAX_RUNS:,} runs")
 
-    read = cache(images.read)
+    prepare = cache(photos.prepare)
     runs = [
         PlannedRun(
             variant,
             name,
             replace(settings, seed=seed),
-            read(picture, settings.size, drop_alpha=settings.published),
+            prepare(picture, **photos.preparation(settings)),
         )
         for seed in numbers
         for name, picture in pictures.items()

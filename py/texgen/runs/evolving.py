@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from .. import backends, files, images
+from .. import backends, files, images, photos
 from .. import config as configs
 from ..errors import TexgenError, within
 from ..files import PathLike
@@ -35,6 +35,18 @@ def _resolved(base: Mapping[str, Any], options: Mapping[str, Any]) -> Settings:
     return configs.resolve(configs.overridden(base, given))
 
 
+def settings_for(
+    config: PathLike | Mapping[str, Any] | None, options: Mapping[str, Any]
+) -> Settings:
+    base = config or {} if isinstance(config, Mapping | None) else configs.read(config)
+    settings = _resolved(base, options)
+    return replace(settings, backend=backends.usable(settings.backend))
+
+
+def name_of(source: ImageSource) -> str:
+    return "run" if isinstance(source, np.ndarray) else Path(source).stem
+
+
 def evolve(
     target: ImageSource | None = None,
     *,
@@ -47,7 +59,7 @@ def evolve(
     """Search for textures like `target`, a file or an array, and write the run to a new folder.
 
     `options` are keys of the config (`engine`, `fitness`, `preset`, `evals`, `time`, `seed`,
-    `threads`, `backend` and the rest), and they override `config`. `scheduler` is the address of
+    `crop`, `threads` and the rest), and they override `config`. `scheduler` is the address of
     a Dask cluster. `progress` is called after each generation. Ctrl-C saves the run and raises
     `Interrupted`.
     """
@@ -63,14 +75,11 @@ def evolve_with(
     progress: Watcher | None = None,
 ) -> Run:
     """`evolve`, for options that come from outside and may have any name."""
-    base = config or {} if isinstance(config, Mapping | None) else configs.read(config)
-    settings = _resolved(base, options)
+    settings = settings_for(config, options)
     source = (settings.target or SAMPLE) if target is None else target
-    pixels = images.read(source, settings.size, drop_alpha=settings.published)
-    settings = replace(settings, backend=backends.usable(settings.backend))
+    pixels = photos.prepare(source, **photos.preparation(settings))
     with session.searcher(settings, pixels, scheduler) as search:
-        name = "run" if isinstance(source, np.ndarray) else Path(source).stem
-        folder = folders.create_for(name) if out is None else files.make_folder(out)
+        folder = folders.create_for(name_of(source)) if out is None else files.make_folder(out)
         with folders.held(folder):
             session.begin(folder, settings, pixels)
             start = SearchState.empty(settings), 0.0

@@ -19,15 +19,20 @@ SUMMARY = "summary.json"
 HISTORY = "history.csv"
 ELITES = "elites.csv"
 BEST = "best.json"
+PREVIEW = "preview.png"
+SERIES = "series.json"  # in the folder above the runs of several photos
 ELITE_COLUMNS = ("file", "island", "cell", "rank", "fitness", "nodes", "tree_depth")
 
 _PREFIX = "texgen-"
 
 
+def slug(target_name: str) -> str:
+    return re.sub(r"\W+", "-", target_name)[:40].strip("-")
+
+
 def create_for(target_name: str) -> Path:
     """A new folder under the current one."""
-    stem = re.sub(r"\W+", "-", target_name)[:40].strip("-")
-    name = f"{_PREFIX}{stem}-{time.strftime('%Y%m%d-%H%M%S')}"
+    name = f"{_PREFIX}{slug(target_name)}-{time.strftime('%Y%m%d-%H%M%S')}"
     with files.explained("create", name):
         for attempt in count(1):
             folder = Path(name if attempt == 1 else f"{name}-{attempt}")
@@ -37,13 +42,13 @@ def create_for(target_name: str) -> Path:
     return folder
 
 
-def require_empty(folder: Path, target: bytes) -> None:
+def require_empty(folder: Path, target: bytes | None = None) -> None:
     """Hidden files do not count, nor does the target of a run that was killed as it began."""
     with files.explained("read", folder):
         names = {entry.name for entry in folder.iterdir() if not entry.name.startswith(".")}
         is_stillborn = names == {TARGET} and (folder / TARGET).read_bytes() == target
     if names and not is_stillborn:
-        cure = ", or continue it with texgen resume" if (folder / CONFIG).exists() else ""
+        cure = ", or continue it with texgen resume" if names & {CONFIG, SERIES} else ""
         raise TexgenError(f"{folder} is not empty; choose a new folder{cure}")
 
 

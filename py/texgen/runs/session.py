@@ -18,7 +18,8 @@ from ..rendering import Pixels
 from ..search.epoch import Archipelago
 from ..search.loop import Row, Search, SearchState, comparable_islands
 from ..settings import Settings
-from . import checkpoint, results
+from ..texture import Texture
+from . import checkpoint, previews, results
 from . import folder as folders
 from .results import Run
 
@@ -32,6 +33,7 @@ class Progress:
     settings: Settings
     state: SearchState
     seconds: float  # of searching, before any resume too
+    target: Pixels
 
     @property
     def latest(self) -> tuple[Row, ...]:
@@ -42,6 +44,15 @@ class Progress:
     def best_fitness(self) -> float:
         islands = (self.state.islands[number] for number in comparable_islands(self.settings))
         return min(float(island.champion.fitness.min(initial=np.inf)) for island in islands)
+
+    def best_texture(self) -> Texture | None:
+        """What the run would end in now, with its colours fitted. The search is not affected."""
+        best, islands = self.best_fitness, self.state.islands
+        champions = SearchState(0, tuple(at._replace(members=at.champion) for at in islands))
+        for number in comparable_islands(self.settings):
+            if best in islands[number].champion.fitness:
+                return results.elites_of(champions, self.settings, number, self.target)[0].texture
+        return None
 
 
 Watcher: TypeAlias = Callable[[Progress], object]
@@ -56,7 +67,9 @@ class Interrupted(KeyboardInterrupt):
 
 
 def config_text(settings: Settings) -> str:
-    return configs.dumps(replace(settings, target=folders.TARGET, threads=None))
+    """The stored target is prepared already. Only `square` would leave it as it is."""
+    stored = replace(settings, target=folders.TARGET, crop=None, even_light=False, threads=None)
+    return configs.dumps(stored)
 
 
 def store_config(folder: Path, settings: Settings) -> None:
@@ -120,7 +133,7 @@ def carry_on(
         due = began + CHECKPOINT_SECONDS
         for state in search.generations(start[0], settings.evaluations):
             if progress:
-                progress(Progress(folder, settings, state, seconds()))
+                progress(Progress(folder, settings, state, seconds(), target))
             if settings.time is not None and seconds() >= settings.time:
                 end = "time"
                 break
@@ -137,8 +150,9 @@ def carry_on(
     if end == "time":  # the count, unlike the time, repeats the run
         store_config(folder, replace(settings, evaluations=final.evaluations, time=None))
     if progress:
-        progress(Progress(folder, settings, final, seconds()))
+        progress(Progress(folder, settings, final, seconds(), target))
     run = results.collect(folder, settings, target, final, seconds(), end)
+    images.write(folder / folders.PREVIEW, previews.preview(target, run.best, settings))
     results.write(run, target)
     if end == "interrupt":
         raise Interrupted(run)

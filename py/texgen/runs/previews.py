@@ -1,0 +1,67 @@
+"""Targets beside their best textures: a run's preview, and the contact sheet of several."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from .. import images
+from ..rendering import Pixels, fit_within, render_many
+from ..settings import Settings
+from ..texture import Texture
+
+_PREVIEW_SIDE, _SHEET_SIDE = 384, 192
+_TILES = 3
+_GAP, _LINE = 8, 22
+_PAPER, _INK, _FAINT = "#ffffff", "#1c1c1c", "#666666"
+
+
+def tiles(texture: Texture) -> bool:
+    return bool(texture.notes.get("seamless"))
+
+
+def views(target: Pixels, best: Texture, side: int, settings: Settings) -> dict[str, Pixels]:
+    """Pictures of one size, by caption. The best is drawn with at least the target's detail."""
+    shape = target.shape[1], target.shape[0]
+    width, height = fit_within(side, *shape)
+    detail = fit_within(max(side, min(max(shape), 4 * side)), *shape)
+    picture = render_many([best], detail, 1, settings.backend_to_show)[0]
+    shown = {"target": target, "best": picture}
+    if tiles(best):
+        shown[f"tiled {_TILES} x {_TILES}"] = np.tile(picture, (_TILES, _TILES, 1))
+    return {caption: images.resized(pixels, width, height) for caption, pixels in shown.items()}
+
+
+def _card(shown: Mapping[str, Pixels], title: str = "") -> Image.Image:
+    height, width = shown["target"].shape[:2]
+    step, top = max(width, 72) + _GAP, _GAP + _LINE * bool(title)
+    font = ImageFont.load_default(16)
+    inside = max(len(shown) * step, math.ceil(font.getlength(title)))
+    card = Image.new("RGB", (_GAP + inside, top + height + _LINE), _PAPER)
+    pen = ImageDraw.Draw(card)
+    pen.text((_GAP, _GAP), title, _INK, font)
+    for number, (caption, pixels) in enumerate(shown.items()):
+        left = _GAP + number * step
+        pen.rectangle((left - 1, top - 1, left + width, top + height), "#bbbbbb")
+        card.paste(images.to_image(pixels), (left, top))
+        pen.text((left, top + height + 3), caption, _FAINT, ImageFont.load_default(13))
+    return card
+
+
+def preview(target: Pixels, best: Texture, settings: Settings) -> Pixels:
+    return np.asarray(_card(views(target, best, _PREVIEW_SIDE, settings)))
+
+
+def contact_sheet(runs: Mapping[str, tuple[Pixels, Texture, Settings]]) -> Pixels:
+    """A card for each named target and its best, in rows."""
+    cards = [
+        _card(views(target, best, _SHEET_SIDE, settings), name)
+        for name, (target, best, settings) in runs.items()
+    ]
+    width, height = max(at.width for at in cards) + _GAP, max(at.height for at in cards)
+    columns = min(len(cards), math.ceil(math.sqrt(len(cards) * height / width)))
+    page = Image.new("RGB", (columns * width, math.ceil(len(cards) / columns) * height), _PAPER)
+    for number, card in enumerate(cards):
+        page.paste(card, (number % columns * width, number // columns * height))
+    return np.asarray(page)
