@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from .runs.evolving import evolve as evolve
     from .runs.evolving import resume as resume
     from .runs.results import Run as Run
+    from .runs.series import Series as Series
+    from .runs.series import SeriesInterrupted as SeriesInterrupted
+    from .runs.series import evolve_many as evolve_many
+    from .runs.series import resume_many as resume_many
     from .runs.session import Interrupted as Interrupted
     from .semantic.animation import save_morph as save_morph
     from .semantic.blending import align as align
@@ -44,6 +48,10 @@ _HOMES = {
     "evolve": "runs.evolving",
     "resume": "runs.evolving",
     "Run": "runs.results",
+    "evolve_many": "runs.series",
+    "resume_many": "runs.series",
+    "Series": "runs.series",
+    "SeriesInterrupted": "runs.series",
     "Texture": "texture",
     "parse": "texture",
     "load": "treefile",

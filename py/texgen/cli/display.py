@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
+from pathlib import Path
 from types import TracebackType
 
 from rich.console import Console, Group, RenderableType
@@ -17,6 +19,7 @@ from rich.text import Text
 
 from ..measures import describe
 from ..runs.session import Progress
+from .thumbnails import Thumbnails
 
 _SHOWN_ISLANDS = 8
 
@@ -32,6 +35,7 @@ class SearchDisplay:
         self._first: Progress | None = None
         self._now: Progress | None = None
         console = Console(stderr=True)
+        self._thumbnails = Thumbnails(console)
         self._live = Live(console=console, get_renderable=self._picture, redirect_stdout=False)
 
     def __enter__(self) -> SearchDisplay:
@@ -40,15 +44,24 @@ class SearchDisplay:
     def __exit__(
         self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
     ) -> None:
-        self._live.stop()
+        try:
+            if self._now and kind is None:
+                self._show_best(self._now, is_last=True)
+        finally:
+            self._live.stop()
         if self._now and not self._live.console.is_terminal:
             self._live.console.line()
 
     def __call__(self, progress: Progress) -> None:
         self._now = progress
+        self._show_best(progress)
         if self._first is None:
             self._first = progress
             self._live.start()
+
+    def _show_best(self, now: Progress, *, is_last: bool = False) -> None:
+        other_lines = 3 + min(len(now.settings.islands), _SHOWN_ISLANDS)
+        self._thumbnails.update(now, other_lines, is_last=is_last)
 
     def _bar(self, first: Progress, now: Progress) -> Table:
         done, wanted, limit = now.state.evaluations, now.settings.evaluations, now.settings.time
@@ -79,7 +92,24 @@ class SearchDisplay:
             measure = Text(describe(now.settings.islands[row.island - 1].fitness))
             figures = f"{row.best_fitness:.6g}", f"{row.coverage:.0%}", f"{row.qd_score:.2f}"
             table.add_row(str(row.island), measure, *figures)
-        return Group(self._bar(self._first, now), table)
+        return Group(self._thumbnails, self._bar(self._first, now), table)
+
+
+@contextmanager
+def run_after_run() -> Iterator[Callable[[Progress], None]]:
+    """A watcher for a series, which gives each run a display of its own under its name."""
+    with ExitStack() as showing:
+        displays: dict[Path, SearchDisplay] = {}
+
+        def show(progress: Progress) -> None:
+            if progress.folder not in displays:
+                showing.close()
+                print(f"{progress.folder.name}:", file=sys.stderr)
+                displays.clear()
+                displays[progress.folder] = showing.enter_context(SearchDisplay())
+            displays[progress.folder](progress)
+
+        yield show
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from .options import Backend, Json, Plugins, Preset, Scheduler, Threads, load_pl
 
 if TYPE_CHECKING:
     from ..runs.results import Run
+    from ..runs.series import Series
 
 Evals = Annotated[int | None, Option(metavar="N", help="Stop after this many evaluations in all.")]
 Seconds = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")]
@@ -34,6 +35,10 @@ def _behaviour(text: str) -> dict[str, Any]:
         raise TexgenError(
             f"write a behaviour as red, red=10 or red=0,100,200,255, not {text!r}"
         ) from None
+
+
+def _facts(run: Run) -> dict[str, Any]:
+    return {"folder": str(run.folder), **run.summary}
 
 
 def _watch(search: Callable[..., Run], as_json: bool, *, offer_best: bool = False) -> None:
@@ -57,13 +62,40 @@ def _watch(search: Callable[..., Run], as_json: bool, *, offer_best: bool = Fals
         + f"Draw it with: texgen render {shlex.quote(str(best))} --size 1024",
         file=sys.stderr,
     )
-    print(json.dumps({"folder": str(run.folder), **run.summary}) if as_json else run.folder)
+    print(json.dumps(_facts(run)) if as_json else run.folder)
+    if interrupted:
+        raise Exit(130)
+
+
+def _watch_series(search: Callable[..., Series], as_json: bool) -> None:
+    from ..runs.series import SeriesInterrupted
+    from .display import run_after_run
+
+    interrupted = False
+    try:
+        with run_after_run() as display:
+            series = search(progress=display)
+    except SeriesInterrupted as stop:
+        series, interrupted = stop.series, True
+    if series.sheet:
+        print(f"Each target is beside its best in {series.sheet}.", file=sys.stderr)
+    if interrupted:
+        print(f"Continue with: texgen resume {shlex.quote(str(series.folder))}", file=sys.stderr)
+    facts = {
+        "folder": str(series.folder),
+        "sheet": series.sheet and str(series.sheet),
+        "runs": list(map(_facts, series.runs)),
+    }
+    print(json.dumps(facts) if as_json else series.folder)
     if interrupted:
         raise Exit(130)
 
 
 def evolve(
-    target: Annotated[Path | None, Argument(help="A picture. Default: a sample.")] = None,
+    targets: Annotated[
+        list[Path] | None,
+        Argument(metavar="[TARGET]...", help="A picture, or several. Default: a sample."),
+    ] = None,
     engine: Annotated[str | None, Option(metavar="gp|im|me|dme", help="Default: me.")] = None,
     fitness: Annotated[
         str | None, Option(metavar="NAME", help="A measure, or a sum a=1,b=2. Default: wavelet.")
@@ -77,6 +109,13 @@ def evolve(
     ] = None,
     size: Annotated[
         int | None, Option(metavar="N", help="Reduce the target's longer side to N. Default: 128.")
+    ] = None,
+    crop: Annotated[
+        str | None,
+        Option(
+            metavar="L,T,R,B|CORNERS",
+            help="Use this rectangle, or straighten four corners X,Y,X,Y,X,Y,X,Y. In pixels or %.",
+        ),
     ] = None,
     preset: Preset = None,
     config: Annotated[Path | None, Option(metavar="FILE", help="A TOML config.")] = None,
@@ -98,7 +137,7 @@ def evolve(
 ) -> None:
     """Search for textures like a picture. Prints the run's folder."""
     from ..config import parse_assignments
-    from ..runs import evolving
+    from ..runs import evolving, series
 
     load_plugins(plugin)
     named = {
@@ -107,6 +146,7 @@ def evolve(
         "behaviours": list(map(_behaviour, behaviour)) if behaviour else None,
         "genome": genome,
         "size": size,
+        "crop": crop,
         "preset": preset,
         "evaluations": evals,
         "time": time,
@@ -115,12 +155,16 @@ def evolve(
         "backend": backend,
     }
     options = parse_assignments(settings or []) | {k: v for k, v in named.items() if v is not None}
-    search = partial(evolving.evolve_with, target, config, options, out, scheduler)
-    _watch(search, as_json, offer_best=out is None)
+    rest = config, options, out, scheduler
+    if targets and len(targets) > 1:
+        _watch_series(partial(series.evolve_many_with, targets, *rest), as_json)
+    else:
+        search = partial(evolving.evolve_with, targets[0] if targets else None, *rest)
+        _watch(search, as_json, offer_best=out is None)
 
 
 def resume(
-    folder: Annotated[Path, Argument(metavar="DIR", help="A run's folder.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="A run's folder, or that of several.")],
     evals: Evals = None,
     time: Seconds = None,
     threads: Threads = None,
@@ -130,8 +174,12 @@ def resume(
     as_json: Json = False,
 ) -> None:
     """Finish a run that was stopped, or extend one."""
-    from ..runs import evolving
+    from ..runs import evolving, series
+    from ..runs.folder import SERIES
 
     load_plugins(plugin)
     options: dict[str, Any] = {"evals": evals, "time": time, "threads": threads, "backend": backend}
-    _watch(partial(evolving.resume, folder, scheduler=scheduler, **options), as_json)
+    if (folder / SERIES).is_file():
+        _watch_series(partial(series.resume_many, folder, scheduler=scheduler, **options), as_json)
+    else:
+        _watch(partial(evolving.resume, folder, scheduler=scheduler, **options), as_json)

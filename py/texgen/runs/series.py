@@ -1,0 +1,140 @@
+"""Several photos in one call: a run for each under one folder, and a contact sheet."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from os import PathLike as OsPath
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from .. import config as configs
+from .. import files, images, photos, treefile
+from ..errors import TexgenError, within
+from ..files import PathLike
+from ..images import ImageSource
+from . import evolving, previews, session
+from . import folder as folders
+from .results import Run
+from .session import Interrupted, Watcher
+
+SHEET = "sheet.png"
+
+
+class _List(Struct):
+    format: Literal["texgen-series"]
+    version: Literal[1]
+    runs: list[Annotated[str, Meta(pattern=r"\A[\w-]+\Z")]]
+
+
+@dataclass(frozen=True)
+class Series:
+    folder: Path
+    runs: list[Run]  # in the order of the targets
+    sheet: Path | None  # none until a run has a result
+
+
+class SeriesInterrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a series. `series` holds the runs that had begun, which have been saved."""
+
+    def __init__(self, series: Series) -> None:
+        super().__init__(f"the runs so far are in {series.folder}")
+        self.series = series
+
+
+def _names(targets: Sequence[ImageSource]) -> list[str]:
+    """Distinct even where the file system ignores case."""
+    names: dict[str, str] = {}
+    for target in targets:
+        stem = folders.slug(evolving.name_of(target)) or "run"
+        choices = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        name = next(choice for choice in choices if choice.casefold() not in names)
+        names[name.casefold()] = name
+    return list(names.values())
+
+
+def _draw_sheet(folder: Path, names: list[str]) -> Path | None:
+    """From the folders, so that it also shows the runs that an earlier call finished."""
+    finished = {
+        name: (
+            images.read(folder / name / folders.TARGET),
+            treefile.load(folder / name / folders.BEST),
+            configs.resolve(configs.read(folder / name / folders.CONFIG)),
+        )
+        for name in names
+        if (folder / name / folders.SUMMARY).exists()
+    }
+    if not finished:
+        return None
+    images.write(folder / SHEET, previews.contact_sheet(finished))
+    return folder / SHEET
+
+
+def _carry_on(folder: Path, names: list[str], options: Mapping[str, Any]) -> Series:
+    runs = []
+    try:
+        for name in names:
+            runs.append(evolving.resume(folder / name, **options))
+    except KeyboardInterrupt as stop:
+        runs += [stop.run] if isinstance(stop, Interrupted) else []
+        raise SeriesInterrupted(Series(folder, runs, _draw_sheet(folder, names))) from None
+    return Series(folder, runs, _draw_sheet(folder, names))
+
+
+def evolve_many(
+    targets: Sequence[ImageSource],
+    *,
+    config: PathLike | Mapping[str, Any] | None = None,
+    out: PathLike | None = None,
+    scheduler: str | None = None,
+    progress: Watcher | None = None,
+    **options: Any,
+) -> Series:
+    """`evolve` each target in turn, with the same settings and seed, and draw a contact sheet.
+
+    All targets are checked first. Ctrl-C saves what is done and raises `SeriesInterrupted`.
+    """
+    return evolve_many_with(targets, config, options, out, scheduler, progress)
+
+
+def evolve_many_with(
+    targets: Sequence[ImageSource],
+    config: PathLike | Mapping[str, Any] | None,
+    options: Mapping[str, Any],
+    out: PathLike | None,
+    scheduler: str | None,
+    progress: Watcher | None = None,
+) -> Series:
+    """`evolve_many`, for options that come from outside and may have any name."""
+    if isinstance(targets, str | OsPath) or not len(targets):
+        raise TexgenError("evolve_many needs a list of one or more pictures")
+    settings, names = evolving.settings_for(config, options), _names(targets)
+    prepared = [photos.prepare(target, **photos.preparation(settings)) for target in targets]
+    for name, pixels in zip(names, prepared, strict=True):
+        with within(name), session.searcher(settings, pixels, scheduler):
+            pass  # a measure may refuse a target, or the scheduler be away
+    folder = folders.create_for("series") if out is None else files.make_folder(out)
+    with folders.held(folder):
+        folders.require_empty(folder)
+        for name, pixels in zip(names, prepared, strict=True):
+            session.begin(files.make_folder(folder / name), settings, pixels)
+        listed = msgspec.json.encode(_List("texgen-series", 1, names))
+        files.write(folder / folders.SERIES, msgspec.json.format(listed) + b"\n", durable=True)
+        own = {"threads": settings.threads, "scheduler": scheduler, "progress": progress}
+        return _carry_on(folder, names, own)
+
+
+def resume_many(folder: PathLike, **options: Any) -> Series:
+    """`resume` each run of a series, with `resume`'s options, and draw its sheet again."""
+    folder = Path(folder)
+    try:
+        listed = msgspec.json.decode(files.read_limited(folder / folders.SERIES, 16), type=_List)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise TexgenError(
+            f"{folder / folders.SERIES} is damaged or from a later texgen ({error}); "
+            "resume each run alone"
+        ) from None
+    with folders.held(folder):
+        return _carry_on(folder, listed.runs, options)
