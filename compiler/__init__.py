@@ -4,3 +4,5 @@
 lowering. A dialect spells the primitives: `numpy_dialect` runs them and `c_dialect` prints them.
 `tape` and `jit` wrap printed steps in a pixel loop, which `cache` compiles and loads.
 """
+
+from . import generators as generators  # its ops join the table

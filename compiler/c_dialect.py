@@ -14,9 +14,12 @@ _INCLUDE = Path(__file__).parent / "include"
 
 
 def _function(name: str, formula: Formula) -> str:
-    names = [*formula.parameters, *(f"v{number}" for number in range(len(formula.lines)))]
+    own = [f"a_{parameter}" for parameter in formula.parameters]  # clear of C's own names
+    formula = Formula(tuple(own), formula.lines)
+    names = [*own, *(f"v{number}" for number in range(len(formula.lines)))]
     parameters = ", ".join(f"vf {parameter}" for parameter in formula.parameters)
-    text = [f"INLINE vf step_{name}({parameters}) {{"]
+    is_costly = TABLE.is_costly(name)
+    text = [f"INLINE vf {'body' if is_costly else 'step'}_{name}({parameters}) {{"]
     for result, line in zip(names[len(formula.parameters) :], formula.lines, strict=True):
         operands = ", ".join(
             names[a] if isinstance(a, int) else f"v_splat({np.float32(a)!s}f)"
@@ -24,7 +27,23 @@ def _function(name: str, formula: Formula) -> str:
         )
         kind = "vmask" if line.name == "less" else "vf"
         text.append(f"    {kind} {result} = {SPELLINGS[line.name]}({operands});")
-    return "\n".join([*text, f"    return {names[-1]};", "}\n"])
+    text += [f"    return {names[-1]};", "}\n"]
+    return "\n".join(text + (_one_vector_at_a_time(name, formula) if is_costly else []))
+
+
+def _one_vector_at_a_time(name: str, formula: Formula) -> list[str]:
+    """A long step has work enough to overlap, and a whole group would not fit the registers."""
+
+    def listed(pattern: str) -> str:
+        return ", ".join(pattern.format(parameter) for parameter in formula.parameters)
+
+    parts = (f"one_{name}({listed(f'{{}}.part[{k}]')})" for k in range(4))
+    return [
+        f"OUT_OF_LINE lanes one_{name}({listed('lanes {}')}) {{",
+        f"    return body_{name}({listed('v_load(&{}, 0)')}).part[0];\n}}\n",
+        f"INLINE vf step_{name}({listed('vf {}')}) {{",
+        f"    return (vf){{{{{', '.join(parts)}}}}};\n}}\n",
+    ]
 
 
 def translation_unit(steps: Iterable[str], body: str, kernels: Iterable[str]) -> str:

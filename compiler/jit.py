@@ -59,7 +59,7 @@ def _hoisted_lines(structure: Structure) -> list[str]:
 def _latency(formula: Formula) -> int:
     ready = [0] * len(formula.parameters)
     for line in formula.lines:
-        start = max(ready[a] for a in line.operands if isinstance(a, int))
+        start = max((ready[a] for a in line.operands if isinstance(a, int)), default=0)
         ready.append(start + _LATENCIES.get(line.name, 1))
     return ready[-1]
 
@@ -112,7 +112,7 @@ def _pixel_lines(structure: Structure) -> list[str]:
 
 def _hoisted_step(name: str) -> str:
     """Hoisted steps run rarely, so they are compiled once instead of at each use."""
-    parameters = TABLE.steps[name].parameters
+    parameters = [f"a_{parameter}" for parameter in TABLE.steps[name].parameters]
     pointers = ", ".join(f"const lanes *{parameter}" for parameter in parameters)
     loads = ", ".join(f"v_load({parameter}, 1)" for parameter in parameters)
     return (

@@ -21,6 +21,12 @@ def _select(condition: Any, if_true: Any, if_false: Any) -> Any:
     return if_true if fired == condition.size else np.where(condition, if_true, if_false)
 
 
+def _scramble(whole: Any) -> Any:
+    bits = (whole.astype(np.uint32) + np.uint32(1)) * np.uint32(0x9E3779B1)
+    bits = (bits ^ bits >> 15) * np.uint32(0x85EBCA6B)
+    return bits ^ bits >> 13
+
+
 SPELLINGS: dict[str, Callable[..., Any]] = {
     "add": np.add,
     "sub": np.subtract,
@@ -36,6 +42,13 @@ SPELLINGS: dict[str, Callable[..., Any]] = {
     "cos": np.cos,
     "exp2": np.exp2,
     "log2": np.log2,
+    "fma": lambda a, b, c: a * b + c,
+    "floor": np.floor,
+    "sqrt": np.sqrt,
+    "scramble": _scramble,
+    "xor": np.bitwise_xor,
+    "stir": lambda bits: bits.view(np.uint32) * np.uint32(0x2C1B3C6D),
+    "unit": lambda bits: (bits >> 9 | np.uint32(0x3F800000)).view(np.float32),
 }
 
 

@@ -20,32 +20,32 @@ TABLE = Table()
 op, step = TABLE.op, TABLE.step
 
 
-def _saturate(value: Value) -> Value:
+def saturate(value: Value) -> Value:
     return p.limit(value, LARGEST)
 
 
-def _clamp(value: Value, low: Operand, high: Operand) -> Value:
+def clamp(value: Value, low: Operand, high: Operand) -> Value:
     return p.minimum(p.maximum(value, low), high)
 
 
 @op(commutative=True)
 def add(a: Value, b: Value) -> Value:
-    return _saturate(a + b)
+    return saturate(a + b)
 
 
 @op()
 def sub(a: Value, b: Value) -> Value:
-    return _saturate(a - b)
+    return saturate(a - b)
 
 
 @op(commutative=True)
 def mul(a: Value, b: Value) -> Value:
-    return _saturate(a * b)
+    return saturate(a * b)
 
 
 @op()
 def div(a: Value, b: Value) -> Value:
-    return p.select(abs(b) < TINY, 0.0, _saturate(a / b))
+    return p.select(abs(b) < TINY, 0.0, saturate(a / b))
 
 
 @op()
@@ -83,14 +83,21 @@ def log10(a: Value) -> Value:
 @op()
 def mix(a: Value, b: Value, amount: Value) -> Value:
     """Exactly `a` up to an amount of 0, exactly `b` from 1, and never outside the two."""
-    weight = _clamp(amount, 0.0, 1.0)
-    return _clamp(a * (1.0 - weight) + b * weight, p.minimum(a, b), p.maximum(a, b))
+    weight = clamp(amount, 0.0, 1.0)
+    return clamp(a * (1.0 - weight) + b * weight, p.minimum(a, b), p.maximum(a, b))
 
 
 @op()
 def linstep(a: Value, low: Value, high: Value) -> Value:
     """0 up to `low`, 1 from `high`, and linear between."""
-    return _clamp((a - low) / p.maximum(high - low, TINY), 0.0, 1.0)
+    return clamp((a - low) / p.maximum(high - low, TINY), 0.0, 1.0)
+
+
+@op()
+def sigmoid(a: Value) -> Value:
+    """The logistic curve, from 0 to 1."""
+    rising = p.exp2(p.limit(a * math.log2(math.e), 64.0))
+    return rising / (rising + 1.0)
 
 
 @op()

@@ -16,6 +16,7 @@ CONSTANT, REFERENCE, X, Y, TIME, FIRST_OP = range(6)
 INPUTS = {"x": X, "y": Y, "t": TIME}
 
 _STEP_CALL = "step:"
+_COSTLY_LINES = 40
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Op:
 class Table:
     steps: dict[str, Formula] = field(default_factory=dict)
     ops: dict[str, Op] = field(default_factory=dict)
+
+    def is_costly(self, step: str) -> bool:
+        """Such a step is compiled out of line, and a search keeps its results."""
+        return len(self.steps[step].lines) >= _COSTLY_LINES
 
     def step(self, definition: Definition) -> Definition:
         """Register a machine instruction that several ops, or one op in stages, can call."""

@@ -6,20 +6,30 @@ from .c_dialect import translation_unit
 from .ops import TABLE
 
 _MACHINE = """\
-static void run(const tg_program *program, const frame *f, int section, int column, int count) {
+static void run(const tg_program *program, const frame *f, int section, const strip *s, int count) {
+    const int column = s ? s->index : 0;
     const int level = section < TG_SPREAD ? section : TG_PIXEL;
     const uint32_t *bounds = program->section_start + section;
     const tg_instruction *end = program->code + bounds[1];
     for (const tg_instruction *at = program->code + bounds[0]; at < end; at++) {
         lanes *out = register_at(f, at->result), *const stop = out + count;
         switch (at->step) {
+        case TG_RECALL:
+        case TG_KEEP: {
+            lanes *kept = (lanes *)(program->planes + at->operands[1] * program->plane_floats);
+            kept += s->serial * TG_BAND;
+            const lanes *from = at->step == TG_KEEP ? out : kept;
+            lanes *to = at->step == TG_KEEP ? kept : out;
+            for (int row = 0; row < count; row += GROUP) v_store(to + row, v_load(from + row, 1));
+            break;
+        }
 %s
         }
     }
 }
 
 static void hoist(const tg_program *program, const frame *f, int level, int count) {
-    run(program, f, level, 0, count);
+    run(program, f, level, NULL, count);
 }
 
 static void prepare_band(const tg_program *program, const frame *f, int top, int rows) {
@@ -33,7 +43,7 @@ static void prepare_band(const tg_program *program, const frame *f, int top, int
 }
 
 static void draw_strip(const tg_program *program, const frame *f, const strip *s) {
-    run(program, f, TG_PER_PIXEL, s->index, s->rows);
+    run(program, f, TG_PER_PIXEL, s, s->rows);
     for (uint32_t channel = 0; channel < program->output_count; channel++) {
         cursor value = cursor_at(f, program->outputs[channel], TG_PIXEL, s->index);
         for (int row = 0; row < s->rows; row += GROUP)

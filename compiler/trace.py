@@ -16,6 +16,7 @@ from typing import TypeAlias
 PRIMITIVES = (
     *("add", "sub", "mul", "div", "abs", "min", "max", "limit"),
     *("less", "select", "sin", "cos", "exp2", "log2"),
+    *("fma", "floor", "sqrt", "scramble", "xor", "stir", "unit"),
 )
 
 
@@ -40,6 +41,9 @@ class Value:
 
     def __truediv__(self, other: Operand) -> Value:
         return Value("div", (self, other))
+
+    def __rtruediv__(self, other: Operand) -> Value:
+        return Value("div", (other, self))
 
     def __abs__(self) -> Value:
         return Value("abs", (self,))
@@ -66,6 +70,17 @@ sin = _primitive("sin")
 cos = _primitive("cos")
 exp2 = _primitive("exp2")
 log2 = _primitive("log2")
+fma = _primitive("fma")
+floor = _primitive("floor")
+sqrt = _primitive("sqrt")
+# These work on 32 random bits, which only they and `select` may be given.
+scramble = _primitive("scramble")  # from a whole number in 0..2^24
+xor = _primitive("xor")
+stir = _primitive("stir")  # to the next bits; it also takes the bits of a float
+unit = _primitive("unit")  # to a number from 1 up to 2
+
+# The coordinates, for ops that are written in steps.
+X, Y = Value("input:x"), Value("input:y")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Drawing batches with compiled kernels."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,14 @@ class Canvas(NamedTuple):
     channels: int
     slots: NDArray[np.uint8]  # [slot, byte]
     digests: NDArray[np.uint64] | None = None
+    planar: bool = False  # a picture's channels go to successive slots instead
+    keeper: Any = ffi.NULL
+
+
+def new_keeper(workers: Workers, width: int, height: int, bytes_each: int) -> Any:
+    """Lets the tape reuse the results of costly steps from one picture to the next."""
+    made = lib.tg_keeper_new(workers.handle, width, height, bytes_each)
+    return ffi.gc(check(made), lib.tg_keeper_free)
 
 
 class Orders(NamedTuple):
@@ -42,6 +50,8 @@ def draw(orders: Orders, kernels: NDArray[np.uintp], canvas: Canvas, workers: Wo
         "height": len(canvas.ys),
         "channels": canvas.channels,
         "pixels": pointer("uint8_t", canvas.slots),
+        "planar": canvas.planar,
+        "keeper": canvas.keeper,
         "slot_size": canvas.slots.shape[1],
         "digests": ffi.NULL if canvas.digests is None else pointer("uint64_t", canvas.digests),
     }

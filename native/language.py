@@ -10,6 +10,8 @@ from ._core import ffi
 STEP_NAMES = tuple(TABLE.steps)
 ARITY = (0,) * FIRST_OP + tuple(op.arity for op in TABLE.ops.values())
 
+_INPUT_PARTS = {"input:x": -2, "input:y": -3}
+
 
 def _parts() -> tuple[list[int], list[dict[str, Any]]]:
     first_part = [0] * (FIRST_OP + 1)
@@ -19,6 +21,10 @@ def _parts() -> tuple[list[int], list[dict[str, Any]]]:
         numbers = list(range(op.arity))
         offset = op.arity - len(parts)
         for line in op.expansion.lines:
+            if line.name in _INPUT_PARTS:
+                numbers.append(offset + len(parts))
+                parts.append({"step": _INPUT_PARTS[line.name]})
+                continue
             operands = []
             for operand in line.operands:
                 if isinstance(operand, int):
@@ -29,6 +35,7 @@ def _parts() -> tuple[list[int], list[dict[str, Any]]]:
             numbers.append(offset + len(parts))
             step = STEP_NAMES.index(line.name)
             parts.append({"step": step, "arity": len(operands), "operands": operands})
+            parts[-1]["costly"] = TABLE.is_costly(line.name)
         first_part.append(len(parts))
     return first_part, parts
 

@@ -10,7 +10,7 @@ from .workers import Workers, check
 
 ALL_TREES = -1
 
-_WORDS = 6  # in an instruction: step, result and four operands
+_WORDS = 10  # in an instruction: step, result and eight operands
 _LEVELS = tuple(Level)
 _STEP_ARITY = tuple(len(formula.parameters) for formula in TABLE.steps.values())
 

@@ -9,7 +9,7 @@ typedef struct {
 } frame;
 
 typedef struct {
-    int index, top, rows, columns;
+    int index, top, rows, columns, serial;
     uint8_t *planes[TG_CHANNELS];
     size_t stride;
 } strip;
@@ -115,7 +115,7 @@ OUT_OF_LINE void draw_tile(const tg_program *program, const tg_tile *tile, void 
     for (s.top = 0; s.top < tile->height; s.top += TG_BAND) {
         s.rows = tile->height - s.top < TG_BAND ? tile->height - s.top : TG_BAND;
         if (prepare_band) prepare_band(program, &f, s.top, s.rows);
-        for (s.index = 0; s.index * LANES < tile->width; s.index++) {
+        for (s.index = 0; s.index * LANES < tile->width; s.index++, s.serial++) {
             const int left = s.index * LANES;
             s.columns = tile->width - left < LANES ? tile->width - left : LANES;
             for (uint32_t channel = 0; channel < program->output_count; channel++)

@@ -78,3 +78,26 @@ INLINE vf v_log2(vf a) {
     sum = horner(sum, excess, 1.442694962e+00f);
     return v_fma(sum, excess, v_exponent(a));
 }
+
+#if LANES == 16
+INLINE lanes l_floor(lanes a) { return _mm512_roundscale_ps(a, _MM_FROUND_TO_NEG_INF); }
+INLINE lanes l_sqrt(lanes a) { return _mm512_sqrt_ps(a); }
+#elif LANES == 8
+INLINE lanes l_floor(lanes a) { return _mm256_floor_ps(a); }
+INLINE lanes l_sqrt(lanes a) { return _mm256_sqrt_ps(a); }
+#else
+#define EACH_LANE(function, a) (lanes){function(a[0]), function(a[1]), function(a[2]), function(a[3])}
+INLINE lanes l_floor(lanes a) { return EACH_LANE(__builtin_floorf, a); }
+INLINE lanes l_sqrt(lanes a) { return EACH_LANE(__builtin_sqrtf, a); }
+#endif
+
+/* Random bits travel in float vectors. */
+INLINE lanes l_scramble(lanes whole) {
+    bit_lanes bits = ((bit_lanes)__builtin_convertvector(whole, int_lanes) + 1) * 0x9e3779b1u;
+    bits = (bits ^ bits >> 15) * 0x85ebca6bu;
+    return (lanes)(bits ^ bits >> 13);
+}
+INLINE lanes l_xor(lanes a, lanes b) { return (lanes)((bit_lanes)a ^ (bit_lanes)b); }
+INLINE lanes l_stir(lanes bits) { return (lanes)((bit_lanes)bits * 0x2c1b3c6du); }
+INLINE lanes l_unit(lanes bits) { return (lanes)((bit_lanes)bits >> 9 | 0x3f800000u); }
+LIFT1(floor) LIFT1(sqrt) LIFT1(scramble) LIFT2(vf, xor) LIFT1(stir) LIFT1(unit)

@@ -13,13 +13,16 @@ enum { TG_CONSTANT, TG_X, TG_Y, TG_PIXEL, TG_LEVELS };
 enum { TG_SPREAD = TG_PIXEL, TG_PER_PIXEL, TG_SECTIONS };
 
 enum {
-    TG_STEP_ARITY = 4,
+    TG_STEP_ARITY = 8,
     TG_CHANNELS = 3,
     TG_TILE = 256,    /* the longest side that a kernel draws in one call */
     TG_BAND = 64,     /* rows in a pixel register */
     TG_MAX_LANES = 16,
     TG_MAX_GROUP = 4, /* vectors that a step works on at once */
 };
+
+/* In place of a step: copy a pixel register from, or to, the kept plane of the second operand. */
+enum { TG_RECALL = 0x1000, TG_KEEP };
 
 /* A register is written as number * TG_LEVELS + level. */
 typedef struct {
@@ -33,6 +36,8 @@ typedef struct {
     uint32_t section_start[TG_SECTIONS + 1];
     uint32_t register_count[TG_LEVELS];
     uint32_t outputs[TG_CHANNELS], output_count;
+    float *planes; /* kept results, each of plane_floats, strip after strip */
+    size_t plane_floats;
 } tg_program;
 
 typedef struct {

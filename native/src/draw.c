@@ -1,6 +1,38 @@
 /* Lowers genomes and hands them, tile by tile, to generated kernels. */
 #include "internal.h"
 
+struct tg_keeper {
+    int count;
+    uint32_t capacity;
+    size_t plane_floats;
+    struct {
+        tg_slots *slots;
+        float *planes;
+    } workers[];
+};
+
+tg_keeper *tg_keeper_new(const tg_workers *workers, int width, int height, size_t bytes_each) {
+    const int count = tg_thread_count(workers);
+    tg_keeper *keeper = calloc(1, sizeof *keeper + count * sizeof keeper->workers[0]);
+    if (!keeper) return NULL;
+    keeper->count = count;
+    keeper->plane_floats = (size_t)ROUND_UP(width, TG_MAX_LANES) * ROUND_UP(height, TG_BAND);
+    keeper->capacity = 1 + bytes_each / (keeper->plane_floats * sizeof(float));
+    for (int k = 0; k < count; k++) {
+        keeper->workers[k].slots = tg_slots_new(keeper->capacity);
+        keeper->workers[k].planes = aligned_alloc(64, keeper->capacity * keeper->plane_floats * sizeof(float));
+        if (keeper->workers[k].slots && keeper->workers[k].planes) continue;
+        tg_keeper_free(keeper);
+        return NULL;
+    }
+    return keeper;
+}
+
+void tg_keeper_free(tg_keeper *keeper) {
+    for (int k = 0; k < keeper->count; k++) tg_slots_free(keeper->workers[k].slots), free(keeper->workers[k].planes);
+    free(keeper);
+}
+
 typedef struct {
     const tg_language *language;
     const tg_genomes *genomes;
@@ -24,22 +56,25 @@ static void draw_part(void *job, size_t item, tg_arena *arena) {
     uint8_t *picture = d->pixels + d->slots[index] * d->slot_size;
 
     tg_program program;
+    const tg_keeper *keeper = d->width <= TG_TILE && d->height <= TG_TILE ? d->keeper : NULL;
+    const int worker = tg_worker_number(arena);
     tg_lower(j->language, j->genomes->nodes[index], j->genomes->lengths[index], d->trees[index],
-             arena, &program);
+             keeper ? keeper->workers[worker].slots : NULL, keeper ? keeper->capacity : 0, arena, &program);
+    if (keeper) program.planes = keeper->workers[worker].planes, program.plane_floats = keeper->plane_floats;
     void *registers = registers_for(&program, arena);
 
     /* Strips are tall, so in a wide picture their rows would fall on the same cache sets. */
-    const bool staged = d->channels > 1 || width > TG_TILE;
-    tg_tile tile = {.time = d->times[index], .stride = MIN(width, TG_TILE)};
+    const bool staged = !d->planar && (d->channels > 1 || width > TG_TILE);
+    tg_tile tile = {.time = d->times[index], .stride = staged ? MIN(width, TG_TILE) : width};
     for (uint32_t c = 0; staged && c < TG_CHANNELS; c++)
         tile.planes[c] = c < program.output_count ? tg_take(arena, TG_TILE * TG_TILE) : tile.planes[0];
 
     for (int y = top; y < bottom; y += TG_TILE)
         for (size_t x = 0; x < width; x += TG_TILE) {
-            uint8_t *out = picture + (y * width + x) * d->channels;
+            uint8_t *out = picture + (y * width + x) * (d->planar ? 1 : d->channels);
             tile.xs = d->xs + x, tile.width = MIN(TG_TILE, width - x);
             tile.ys = d->ys + y, tile.height = MIN(TG_TILE, bottom - y);
-            if (!staged) tile.planes[0] = out;
+            for (uint32_t c = 0; !staged && c < program.output_count; c++) tile.planes[c] = out + c * d->slot_size;
             kernel(&program, &tile, registers);
             for (int row = 0; staged && row < tile.height; row++, out += width * d->channels) {
                 const size_t at = row * tile.stride;
@@ -54,7 +89,7 @@ static void draw_part(void *job, size_t item, tg_arena *arena) {
 bool tg_draw(tg_workers *workers, const tg_language *language, const tg_genomes *genomes,
              const tg_drawing *drawing) {
     const size_t threads = tg_thread_count(workers), wanted = threads > 1 ? 4 * threads : 1;
-    const size_t share = drawing->digests ? 1 : 1 + (wanted - 1) / MAX(genomes->count, 1);
+    const size_t share = drawing->digests || drawing->keeper ? 1 : 1 + (wanted - 1) / MAX(genomes->count, 1);
     const int rows = ROUND_UP((drawing->height + share - 1) / share, TG_BAND);
     drawing_job job = {language, genomes, drawing, rows, (drawing->height + rows - 1) / rows};
     return tg_for_each(workers, genomes->count * job.parts, draw_part, &job);

@@ -5,7 +5,7 @@
    knows no op, so it cannot change a pixel. */
 #include "internal.h"
 
-enum { INPUT = 0x10000, LITERAL, SPREAD }; /* in place of a step */
+enum { LITERAL = 0x10000, SPREAD, INPUT }; /* in place of a step */
 enum { TIME_VALUE, X_VALUE, Y_VALUE, INPUT_COUNT };
 #define PINNED UINT32_MAX
 
@@ -16,13 +16,15 @@ typedef struct {
 typedef struct {
     recipe recipe;
     uint8_t arity, section;
+    bool costly, dead;
+    uint32_t slot; /* where it is kept, or NONE */
     uint32_t last_use; /* the last value of its own section to read it, or PINNED */
     uint32_t name;     /* its register */
 } value;
 
 typedef struct {
     value *values;
-    uint32_t count, *table, mask;
+    uint32_t count, literals, *table, mask;
     uint32_t in_section[TG_SECTIONS];
 } graph;
 
@@ -30,18 +32,14 @@ static int level_of(const value *v) { return MIN(v->section, TG_PIXEL); }
 
 static uint32_t intern(graph *g, recipe r, int arity, int section) {
     uint64_t hash = r.step;
-    for (int k = 0; k < TG_STEP_ARITY; k++) hash = (hash + r.operands[k]) * 0x9e3779b97f4a7c15u;
+    for (int k = 0; k < MAX(arity, 1); k++) hash = (hash + r.operands[k]) * 0x9e3779b97f4a7c15u;
     uint32_t place = (hash >> 32) & g->mask;
     for (; g->table[place]; place = (place + 1) & g->mask)
         if (!memcmp(&g->values[g->table[place]].recipe, &r, sizeof r)) return g->table[place];
 
     const uint32_t id = g->table[place] = g->count++;
-    g->values[id] = (value){r, arity, section, 0, 0};
-    g->in_section[section] += r.step != LITERAL;
-    for (int k = 0; k < arity; k++) {
-        value *operand = &g->values[r.operands[k]];
-        operand->last_use = MAX(operand->last_use, operand->section == section ? id : PINNED);
-    }
+    g->values[id] = (value){.recipe = r, .arity = arity, .section = section, .slot = NONE};
+    g->literals += r.step == LITERAL;
     return id;
 }
 
@@ -61,7 +59,7 @@ static uint32_t expand(graph *g, const tg_language *language, uint32_t code, uin
     for (uint32_t p = language->first_part[code]; p < language->first_part[code + 1]; p++) {
         const tg_part *part = &language->parts[p];
         if (part->step < 0) {
-            known[count++] = literal(g, part->literal);
+            known[count++] = part->step == -1 ? literal(g, part->literal) : part->step == -2 ? X_VALUE : Y_VALUE;
             continue;
         }
         recipe r = {part->step, {0}};
@@ -73,6 +71,7 @@ static uint32_t expand(graph *g, const tg_language *language, uint32_t code, uin
         if (level == TG_PIXEL)
             for (uint32_t k = 0; k < part->arity; k++) r.operands[k] = per_pixel(g, r.operands[k]);
         known[count++] = intern(g, r, part->arity, level == TG_PIXEL ? TG_PER_PIXEL : level);
+        g->values[known[count - 1]].costly = part->costly && level == TG_PIXEL;
     }
     return known[count - 1];
 }
@@ -119,7 +118,7 @@ static void build(graph *g, const tg_language *language, const tg_node *nodes, u
     g->mask = tg_power_of_two(2 * most + 1) - 1;
     g->table = memset(TAKE(arena, uint32_t, g->mask + 1), 0, (g->mask + 1) * sizeof(uint32_t));
     for (; g->count < INPUT_COUNT; g->count++) /* their numbers are their levels and registers */
-        g->values[g->count] = (value){{INPUT, {0}}, 0, g->count, PINNED, g->count};
+        g->values[g->count] = (value){.recipe = {INPUT + g->count, {0}}, .section = g->count, .last_use = PINNED, .name = g->count};
 
     uint32_t *ids = TAKE(arena, uint32_t, end), *const stack = TAKE(arena, uint32_t, most), *top = stack;
     for (uint32_t at = from; at < end; at++) {
@@ -142,9 +141,45 @@ static void build(graph *g, const tg_language *language, const tg_node *nodes, u
     }
 }
 
+/* Cuts the graph at the costly values that are kept already. What only they needed dies. */
+static void recall(graph *g, const tg_program *program, tg_slots *kept, uint32_t room, tg_arena *arena) {
+    uint64_t *hashes = TAKE(arena, uint64_t, g->count);
+    for (uint32_t id = 0; id < g->count; id++) {
+        value *v = &g->values[id];
+        hashes[id] = v->arity ? v->recipe.step : tg_mix(v->recipe.step, v->recipe.operands[0]);
+        for (int k = 0; k < v->arity; k++) hashes[id] = tg_mix(hashes[id], hashes[v->recipe.operands[k]]);
+        v->dead = v->arity;
+    }
+    for (uint32_t k = 0; k < program->output_count; k++) g->values[program->outputs[k]].dead = false;
+    for (uint32_t id = g->count, missing; id--;) {
+        value *v = &g->values[id];
+        if (v->dead) continue;
+        if (v->costly && room) {
+            room--;
+            if (!tg_slots_assign(kept, &hashes[id], 1, &v->slot, &missing))
+                v->recipe.step = TG_RECALL, v->arity = 0;
+        }
+        for (int k = 0; k < v->arity; k++) g->values[v->recipe.operands[k]].dead = false;
+    }
+}
+
+static bool is_kept(const value *v) { return v->slot != NONE && v->recipe.step != TG_RECALL; }
+
+static void find_uses(graph *g) {
+    for (uint32_t id = INPUT_COUNT; id < g->count; id++) {
+        const value *v = &g->values[id];
+        if (v->dead || v->recipe.step == LITERAL) continue;
+        g->in_section[v->section] += 1 + is_kept(v);
+        for (int k = 0; k < v->arity; k++) {
+            value *operand = &g->values[v->recipe.operands[k]];
+            operand->last_use = MAX(operand->last_use, operand->section == v->section ? id : PINNED);
+        }
+    }
+}
+
 static void allocate(graph *g, tg_arena *arena, tg_program *program) {
     uint32_t *counts = program->register_count, next[TG_SECTIONS], *idle[TG_SECTIONS];
-    uint32_t idle_count[TG_SECTIONS] = {0}, *const idle_space = TAKE(arena, uint32_t, g->count);
+    uint32_t idle_count[TG_SECTIONS] = {0}, *const idle_space = TAKE(arena, uint32_t, 2 * g->count);
     for (int section = 0; section < TG_SECTIONS; section++) {
         next[section] = program->section_start[section];
         idle[section] = idle_space + next[section];
@@ -153,7 +188,7 @@ static void allocate(graph *g, tg_arena *arena, tg_program *program) {
     tg_instruction *code = TAKE(arena, tg_instruction, program->section_start[TG_SECTIONS]);
     float *constants = TAKE(arena, float, g->count);
     program->code = code, program->constants = constants;
-    program->constant_count = g->count - INPUT_COUNT - program->section_start[TG_SECTIONS];
+    program->constant_count = g->literals;
     counts[TG_CONSTANT] = 1 + program->constant_count, counts[TG_X] = counts[TG_Y] = 1;
 
     for (uint32_t id = INPUT_COUNT, literals = 0; id < g->count; id++) {
@@ -164,6 +199,7 @@ static void allocate(graph *g, tg_arena *arena, tg_program *program) {
             v->last_use = PINNED;
             continue;
         }
+        if (v->dead) continue;
         const int section = v->section, level = level_of(v);
         tg_instruction *at = &code[next[section]++];
         *at = (tg_instruction){.step = v->recipe.step};
@@ -177,18 +213,22 @@ static void allocate(graph *g, tg_arena *arena, tg_program *program) {
         }
         at->result = v->name = idle_count[section] ? idle[section][--idle_count[section]]
                                                    : counts[level]++ * TG_LEVELS + level;
+        if (is_kept(v)) code[next[section]++] = (tg_instruction){TG_KEEP, v->name, {0, v->slot}};
+        else if (v->slot != NONE) at->operands[1] = v->slot;
     }
     for (uint32_t k = 0; k < program->output_count; k++)
         program->outputs[k] = g->values[program->outputs[k]].name;
 }
 
 void tg_lower(const tg_language *language, const tg_node *nodes, uint32_t length, int tree,
-              tg_arena *arena, tg_program *program) {
+              tg_slots *kept, uint32_t room, tg_arena *arena, tg_program *program) {
     uint32_t start = 0, end = length;
     if (tree >= 0) locate(language, nodes, length, tree, &start, &end);
     graph g = {0};
     *program = (tg_program){0};
     build(&g, language, nodes, start, end, arena, program);
+    if (kept) recall(&g, program, kept, room, arena);
+    find_uses(&g);
     allocate(&g, arena, program);
 }
 
@@ -204,7 +244,7 @@ static void list_one(void *job, size_t item, tg_arena *arena) {
     (void)item;
     const listing_job *j = job;
     tg_program *p = TAKE(arena, tg_program, 1);
-    tg_lower(j->language, j->nodes, j->length, j->tree, arena, p);
+    tg_lower(j->language, j->nodes, j->length, j->tree, NULL, 0, arena, p);
     *j->listing = (tg_listing){(const uint32_t *)p->code, p->outputs, p->constants,
                                p->section_start[TG_SECTIONS], p->output_count, p->constant_count,
                                p->section_start[TG_SPREAD], p->section_start[TG_SPREAD + 1]};
