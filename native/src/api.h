@@ -22,12 +22,13 @@ typedef struct {
     const uint32_t *lengths;
 } tg_genomes;
 
-/* A step of an op's expansion, or a literal where `step` is negative. Operands number the op's
+/* A step of an op's expansion, or a literal, x or y where `step` is -1, -2 or -3. Operands number the op's
    arguments first and its earlier parts after them. */
 typedef struct {
     int32_t step;
     float literal;
-    uint32_t arity, operands[4];
+    uint32_t arity, operands[8];
+    bool costly;
 } tg_part;
 
 /* Both arrays of numbers are indexed by node code; `first_part` has one entry more. */
@@ -48,14 +49,19 @@ bool tg_survey(tg_workers *workers, const tg_language *language, const tg_genome
 /* lower.c. Lowers one tree of a genome, or all of them where `tree` is negative. The result is
    valid until the workers' next job. */
 typedef struct {
-    const uint32_t *code, *outputs; /* six numbers an instruction */
+    const uint32_t *code, *outputs; /* ten numbers an instruction */
     const float *constants;
     uint32_t length, output_count, constant_count, spread_start, spread_end;
 } tg_listing;
 bool tg_list(tg_workers *workers, const tg_language *language, const tg_node *nodes,
              uint32_t length, int tree, tg_listing *listing);
 
-/* draw.c. Picture i goes to pixels + slots[i] * slot_size, with its channels interleaved. */
+/* draw.c. A keeper holds, for each worker, the latest results of costly steps on one canvas. */
+typedef struct tg_keeper tg_keeper;
+tg_keeper *tg_keeper_new(const tg_workers *workers, int width, int height, size_t bytes_each);
+void tg_keeper_free(tg_keeper *keeper);
+
+/* Picture i goes to pixels + slots[i] * slot_size, with its channels interleaved. */
 typedef struct {
     const uintptr_t *kernels;
     const int32_t *trees; /* as for tg_list */
@@ -66,6 +72,8 @@ typedef struct {
     uint8_t *pixels;
     size_t slot_size;
     uint64_t *digests; /* optional: a hash of each slot's pixels, padding included */
+    bool planar;       /* channels go to successive slots instead */
+    tg_keeper *keeper; /* optional, for the tape and pictures of one tile */
 } tg_drawing;
 bool tg_draw(tg_workers *workers, const tg_language *language, const tg_genomes *genomes,
              const tg_drawing *drawing);
@@ -158,6 +166,16 @@ tg_scorer *tg_scorer_new(tg_workers *workers, const char *const *names, const in
 void tg_scorer_free(tg_scorer *scorer);
 bool tg_score(tg_workers *workers, tg_scorer *scorer, const tg_pictures *pictures, double *values);
 bool tg_haar(tg_workers *workers, const tg_pictures *picture, float *coefficients);
+
+/* paint.c. Each picture is three fields in successive slots, and becomes
+       base(first) + sum over f of directions[f] * spreads[f](first) * curves[f](field f + 1),
+   where each function is piecewise linear, with knots at that field's own quantiles. */
+enum { TG_KNOTS = 12 };
+typedef struct {
+    float quantiles[3][TG_KNOTS], base[TG_KNOTS][3];
+    float spreads[2][TG_KNOTS], curves[2][TG_KNOTS], directions[2][3]; /* within -1..1 */
+} tg_palette;
+bool tg_paint(tg_workers *workers, const tg_palette *palette, const tg_pictures *fields, float *knots);
 
 /* splice.c. Grafts the second genome's subtree at `scion` on to the first at `cut`. `out` has room
    for both genomes. */

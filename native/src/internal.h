@@ -25,6 +25,7 @@ void *tg_keep(tg_arena *arena, size_t bytes);
 
 typedef void tg_task(void *job, size_t item, tg_arena *arena);
 bool tg_for_each(tg_workers *workers, size_t count, tg_task *task, void *job);
+int tg_worker_number(const tg_arena *arena);
 int tg_thread_count(const tg_workers *workers);
 
 /* SplitMix64's finaliser, on a pair. */
@@ -41,8 +42,9 @@ static inline size_t tg_power_of_two(size_t at_least) {
     return size;
 }
 
+/* With `kept`, at most `room` costly steps are recalled from their slots or else kept there. */
 void tg_lower(const tg_language *language, const tg_node *nodes, uint32_t length, int tree,
-              tg_arena *arena, tg_program *program);
+              tg_slots *kept, uint32_t room, tg_arena *arena, tg_program *program);
 
 /* A grey picture has the same plane three times. */
 typedef struct {
@@ -66,5 +68,6 @@ typedef struct {
     void (*interleave)(const uint8_t *red, const uint8_t *green, const uint8_t *blue, uint8_t *out,
                        size_t count);
     uint64_t (*digest)(const uint8_t *bytes, size_t count);
+    void (*paint)(const tg_palette *palette, uint8_t *planes, size_t size, size_t slot_size, float *knots);
 } tg_kernels;
 extern const tg_kernels *tg_cpu;

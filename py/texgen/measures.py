@@ -48,6 +48,7 @@ MEASURES = {
     "wavelet": Measure(4, sees_colour=False, published_worst=lambda pixels: pixels * 3200 / 16384),
     "ssim": Measure(2**0.5, sees_colour=False),
     "ssim-gaussian": Measure(2**0.5, sees_colour=False),
+    "texture": Measure(12),
     "chistq": Measure(2, published_worst=lambda _: 4),
 }
 

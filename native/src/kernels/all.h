@@ -8,7 +8,10 @@
 #include "geometry.h"
 #include "pixels.h"
 #include "ssim.h"
+#include "texture.h"
 #include "wavelet.h"
+
+#include "palette.h"
 
 static const tg_measure measures[] = {
     {"direct", prepare_direct, score_direct},
@@ -16,6 +19,7 @@ static const tg_measure measures[] = {
     {"ssim", prepare_ssim, score_ssim},
     {"ssim-gaussian", prepare_gaussian_ssim, score_gaussian_ssim},
     {"chistq", prepare_chistq, score_chistq},
+    {"texture", prepare_texture, score_texture},
     {"red", NULL, mean_red},
     {"green", NULL, mean_green},
     {"blue", NULL, mean_blue},
@@ -29,4 +33,4 @@ static const tg_measure measures[] = {
     {NULL, NULL, NULL},
 };
 
-const tg_kernels KERNELS = {KERNELS_NAME, measures, export_haar, interleave, digest};
+const tg_kernels KERNELS = {KERNELS_NAME, measures, export_haar, interleave, digest, paint};

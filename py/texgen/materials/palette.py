@@ -1,0 +1,50 @@
+"""A photo's colours, as a ramp along their main axis and two tints across it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..native.paint import KNOTS, Palette
+from ..rendering import Pixels
+
+_Floats = NDArray[np.float64]
+
+
+def _axes(colours: _Floats) -> _Floats:
+    """Principal axes, the strongest first, each pointing to the lighter side."""
+    centred = colours - colours.mean(axis=0)
+    axes = np.linalg.eigh((centred.T @ centred / len(colours)).round(10))[1].T[::-1]
+    return np.asarray(axes * np.where(axes @ [0.3, 0.59, 0.11] < 0, -1, 1)[:, np.newaxis]).round(4)
+
+
+def _quantiles(ordered: _Floats) -> _Floats:
+    """Knots that are close where the values change fast or many pixels lie."""
+    ranks = np.linspace(0.002, 0.998, 500)
+    values = np.quantile(ordered, ranks)
+    path = ranks + 1.5 * (values - values[0]) / (np.ptp(values) + 1e-9)
+    return np.interp(np.linspace(path[0], path[-1], KNOTS), path, ranks)
+
+
+def fit(target: Pixels) -> Palette:
+    colours = target.reshape(-1, 3) / 255
+    axis = _axes(colours)[0]
+    colours = colours[(colours @ axis).argsort(kind="stable")]
+    main = colours @ axis
+    quantiles = [_quantiles(main)]
+    ranks = (np.arange(len(main)) + 0.5) / len(main)
+    hats = np.array([np.interp(ranks, quantiles[0], unit) for unit in np.eye(KNOTS)])
+    weights = hats / (hats.sum(axis=1, keepdims=True) + 1e-9)
+    across = colours - np.outer(main, axis)
+    base = np.outer(np.quantile(main, quantiles[0]), axis) + weights @ across
+    left = across - hats.T @ (weights @ across)
+    directions = _axes(left)[:2]
+    spreads, curves = [], []
+    for tint in (left @ directions.T).T:
+        spread = np.sqrt(weights @ tint**2) + 1e-5
+        typical = tint / (hats.T @ spread)
+        quantiles.append(np.linspace(0.01, 0.99, KNOTS))
+        curve = np.quantile(typical, quantiles[-1])
+        largest = np.abs(curve).max() + 1e-9
+        curves.append(curve / largest)
+        spreads.append((spread * largest).clip(0, 1))
+    parts = quantiles, base.clip(0, 1), spreads, curves, directions
+    return Palette(*(np.round(part, 4) for part in parts))

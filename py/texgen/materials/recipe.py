@@ -1,0 +1,101 @@
+"""A recipe is a row of numbers from 0 to 1. This file says what each one means."""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Recipes: TypeAlias = NDArray[np.float32]  # [recipe, gene]
+Numbers: TypeAlias = NDArray[np.float32]
+
+MAX_LAYERS = 4
+GRAIN = (3, 6, 12, 24, 48, 80)  # cells across, for each band
+
+
+class Gene(NamedTuple):
+    low: float
+    high: float
+    curve: str = "linear"  # or "log"; "signed", which is fine near 0; or "whole"
+    rate: float = 1.0  # how often it is mutated, relatively
+
+    def decode(self, unit: Numbers) -> Numbers:
+        if self.curve == "log":
+            return np.asarray(self.low * (self.high / self.low) ** unit.astype(float), np.float32)
+        value = np.float32(self.low) + np.float32(self.high - self.low) * unit
+        if self.curve == "signed":
+            return value * np.abs(value) / np.float32(self.high)
+        return np.floor(value * np.float32(0.99999)) if self.curve == "whole" else value
+
+    def encode(self, value: float) -> float:
+        if self.curve == "log":
+            return float(np.log(value / self.low) / np.log(self.high / self.low))
+        if self.curve == "signed":
+            value = float(np.sign(value) * np.sqrt(abs(value) * self.high))
+        return (value + 0.5 * (self.curve == "whole") - self.low) / (self.high - self.low)
+
+
+_WEIGHT, _AMOUNT, _SEED = Gene(-2, 2, "signed"), Gene(0, 1, "signed"), Gene(0, 1000, "whole", 0.4)
+_TINT = Gene(-2, 2, "signed", 0.35)
+
+COMMON = {
+    "layers": Gene(1, MAX_LAYERS + 1, "whole", 0),
+    "seed": _SEED._replace(rate=0.15),
+    "grain_shape": Gene(1 / 12, 12, "log", 0.6),
+    **{f"grain{band}": Gene(0, 0.6, "signed", 0.8) for band in range(len(GRAIN))},
+    **{f"tint{field}_{band}": Gene(0, 1, "signed", 0.3) for field in (1, 2) for band in range(3)},
+    "warp_cells": Gene(1, 24, "log", 0.3),
+    "warp_detail": Gene(0, 0.8, "linear", 0.3),
+    "patch_cells": Gene(1, 16, "log", 0.3),
+    "light_angle": Gene(-4, 4, "linear", 0.5),
+    "light_reach": Gene(0.5, 3, "log", 0.3),
+}
+LAYER = {
+    "style": Gene(0, 32, "whole", 0),
+    "across": Gene(1, 64, "log"),
+    "down": Gene(1, 64, "log"),
+    "seed": _SEED,
+    "a": Gene(0, 1),
+    "b": Gene(0, 1),
+    "c": Gene(0, 1),
+    "left": Gene(0, 1, "linear", 0.3),
+    "top": Gene(0, 1, "linear", 0.3),
+    "warp": Gene(0, 1, "signed", 0.7),
+    "low": Gene(0, 0.9, "signed"),
+    "width": Gene(0.02, 1, "log"),
+    "patchy": Gene(0, 0.3, "signed", 0.6),
+    "ragged": Gene(0, 0.2, "signed", 0.6),
+    "cover": Gene(0, 1, "linear", 0.6),
+    "level": _WEIGHT,
+    "slope": _WEIGHT,
+    "tone": Gene(0, 3, "signed"),
+    "bevel": Gene(0.03, 1, "log", 0.6),
+    "relief": Gene(-4, 4, "signed"),
+    **{f"{name}{field}": _TINT for field in (1, 2) for name in ("level", "slope", "tone")},
+}
+LENGTH = len(COMMON) + MAX_LAYERS * len(LAYER) + 1 & ~1  # whole nodes
+
+
+def place(name: str, layer: int | None = None) -> int:
+    if layer is None:
+        return list(COMMON).index(name)
+    return len(COMMON) + layer * len(LAYER) + list(LAYER).index(name)
+
+
+def layers_of(recipes: Recipes) -> Recipes:
+    """A view, as `[recipe, layer, gene]`."""
+    return recipes[:, len(COMMON) : len(COMMON) + MAX_LAYERS * len(LAYER)].reshape(
+        len(recipes), MAX_LAYERS, len(LAYER)
+    )
+
+
+def layer_counts(recipes: Recipes) -> NDArray[np.intp]:
+    return COMMON["layers"].decode(recipes[:, 0]).astype(np.intp)
+
+
+def decode(recipes: Recipes) -> tuple[dict[str, Numbers], dict[str, Numbers]]:
+    """The common values as `[recipe]`, and the layers' as `[recipe, layer]`."""
+    layers = layers_of(recipes)
+    return (
+        {name: gene.decode(recipes[:, k]) for k, (name, gene) in enumerate(COMMON.items())},
+        {name: gene.decode(layers[:, :, k]) for k, (name, gene) in enumerate(LAYER.items())},
+    )

@@ -1,0 +1,98 @@
+"""The kinds of layer. Each is a generator with its genes held to where it looks natural.
+
+Left free, a search meets the statistics with shapes that no material has.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .recipe import LAYER
+
+Range = tuple[float, float] | float
+
+
+class Style(NamedTuple):
+    generator: str
+    is_structure: bool  # it lies under the grain of its own cells, and a recipe has at most one
+    ranges: dict[str, Range]
+
+
+_FLAT: dict[str, Range] = {"cover": 0, "tone": 0, "tone1": 0, "tone2": 0}
+_SMOOTH = _FLAT | {"low": 0, "width": 1, "bevel": 1, "patchy": 0, "ragged": 0}
+_SMOOTH |= {"level": 0, "level1": 0, "level2": 0}
+_LINES: dict[str, Range] = {"slope1": 0, "slope2": 0, "low": (0, 0.05), "width": (0.02, 0.5)}
+_SOLID: dict[str, Range] = {"cover": (0.7, 1), "patchy": (0, 0.03), "ragged": (0, 0.02)}
+_SOLID |= {"slope1": 0, "slope2": 0}
+
+STYLES = {
+    "rough": Style("fractal", False, _SMOOTH | {"a": (0.4, 0.95), "b": 0, "warp": (0, 0.5)}),
+    "stains": Style(
+        "fractal", False,
+        _FLAT | {"a": (0.5, 1), "b": 0, "low": (0.3, 0.8), "width": (0.05, 0.5), "bevel": (0.1, 0.6),
+                 "ragged": (0.01, 0.1), "warp": (0, 0.5), "relief": (-1, 1)},
+    ),
+    "veins": Style(
+        "fractal", False,
+        _FLAT | _LINES | {"a": (0.2, 0.8), "b": 1, "c": 0, "patchy": (0, 0.1), "ragged": (0, 0.03),
+                          "across": (1, 24), "down": (1, 24)},
+    ),
+    "stripes": Style("waves", False, _SMOOTH | {"a": (0.05, 1), "c": (0, 0.6), "warp": (0, 0.4)}),
+    "cracks": Style(
+        "cells", False,
+        _FLAT | _LINES | {"a": (0.8, 1), "warp": (0.15, 0.9), "patchy": (0, 0.12), "ragged": (0, 0.04),
+                          "tone": (0, 0.5), "across": (2, 32), "down": (2, 32)},
+    ),
+    "creases": Style(
+        "cells", False,
+        _SMOOTH | {"a": 1, "b": (0, 0.3), "warp": (0.2, 0.9), "slope": (-0.3, 0.3),
+                   "across": (2, 40), "down": (2, 40)},
+    ),
+    "flecks": Style(
+        "scatter", False,
+        _FLAT | {"a": (0, 0.4), "b": (0, 0.5), "c": (0.7, 1), "low": (0.2, 0.8), "width": (0.3, 1),
+                 "bevel": (0.5, 1), "warp": (0.3, 1), "ragged": (0.03, 0.2), "slope": 0, "slope1": 0,
+                 "slope2": 0, "across": (4, 64), "down": (4, 64)},
+    ),
+    "blades": Style(
+        "scatter", False,
+        {"a": (0.8, 1), "b": (0.6, 1), "low": 0, "width": (0.1, 1), "cover": (0, 0.8),
+         "warp": (0.1, 0.7), "across": (12, 40), "down": (12, 40), "patchy": 0, "ragged": 0},
+    ),
+    "stones": Style(
+        "cells", True,
+        _SOLID | {"a": (0.6, 1), "b": (0.1, 1), "low": (0, 0.12), "width": (0.02, 0.3),
+                  "bevel": (0.1, 0.8), "warp": (0.05, 0.4), "slope": (0, 2), "tone": (0.3, 3),
+                  "across": (3, 40), "down": (3, 40)},
+    ),
+    "pebbles": Style(
+        "scatter", True,
+        _SOLID | {"a": (0.7, 1), "b": (0.1, 0.4), "c": (0.2, 0.9), "low": (0, 0.1), "width": (0.1, 0.7),
+                  "bevel": (0.4, 1), "warp": (0.1, 0.5), "slope": (0.1, 2), "level": (0, 2),
+                  "tone": (0.3, 3), "across": (4, 40), "down": (4, 40)},
+    ),
+    "tiles": Style(
+        "bricks", True,
+        _SOLID | {"low": (0, 0.3), "width": (0.02, 0.1), "bevel": (0.03, 0.2), "warp": (0, 0.03),
+                  "patchy": (0, 0.01), "ragged": (0, 0.008), "slope": (-0.3, 0.5)},
+    ),
+    "cloth": Style(
+        "weave", True,
+        _SOLID | {"low": 0, "width": (0.2, 1), "bevel": 1, "warp": (0, 0.15), "cover": (0, 1),
+                  "across": (8, 64), "down": (8, 64)},
+    ),
+}  # fmt: skip
+
+
+def _bounds() -> np.ndarray[tuple[int, ...], np.dtype[np.float32]]:
+    bounds = np.zeros((2, len(STYLES), len(LAYER)), np.float32)
+    bounds[1] = 1
+    for number, style in enumerate(STYLES.values()):
+        for name, span in (style.ranges | {"style": number}).items():
+            ends = span if isinstance(span, tuple) else (span, span)
+            bounds[:, number, list(LAYER).index(name)] = [LAYER[name].encode(end) for end in ends]
+    return bounds
+
+
+LOWS, HIGHS = _bounds()  # as genes, by style
+IS_STRUCTURE = np.array([style.is_structure for style in STYLES.values()])
