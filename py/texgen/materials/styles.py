@@ -61,15 +61,15 @@ STYLES = {
     ),
     "stones": Style(
         "cells", True,
-        _SOLID | {"a": (0.6, 1), "b": (0.1, 1), "low": (0, 0.12), "width": (0.02, 0.3),
+        _SOLID | {"a": (0.8, 1), "b": (0.1, 1), "low": (0, 0.06), "width": (0.02, 0.3),
                   "bevel": (0.1, 0.8), "warp": (0.05, 0.4), "slope": (0, 2), "tone": (0.3, 3),
-                  "across": (3, 40), "down": (3, 40)},
+                  "level": (0.3, 2), "across": (3, 24), "down": (3, 24)},
     ),
     "pebbles": Style(
         "scatter", True,
         _SOLID | {"a": (0.7, 1), "b": (0.1, 0.4), "c": (0.2, 0.9), "low": (0, 0.1), "width": (0.1, 0.7),
-                  "bevel": (0.4, 1), "warp": (0.1, 0.5), "slope": (0.1, 2), "level": (0, 2),
-                  "tone": (0.3, 3), "across": (4, 40), "down": (4, 40)},
+                  "bevel": (0.4, 1), "warp": (0.1, 0.5), "slope": (0.5, 2), "level": (0, 2),
+                  "tone": (0.3, 3), "across": (4, 32), "down": (4, 32)},
     ),
     "tiles": Style(
         "bricks", True,
