@@ -193,11 +193,8 @@ def nearest_cells(
         first = p.minimum(distance, first)
     edge, other = p.sqrt(second) - p.sqrt(first), p.sqrt(third) - p.sqrt(first)
     rounded = edge * other / p.sqrt(fma(edge, edge, fma(other, other, TINY)))
-    corner = _lerp(edge, rounded, _unit(roundness))
-    return _packed(
-        p.unit(p.stir(name)),
-        corner * _lerp(corner * 0.0 + 1.0, 1.6 - p.sqrt(first) * 1.6, _unit(roundness)),
-    )
+    rounded = rounded * fma(p.sqrt(first), -1.6, 1.6)
+    return _packed(p.unit(p.stir(name)), _lerp(edge, rounded, _unit(roundness)))
 
 
 @op(whole=_WHOLE)
@@ -336,6 +333,3 @@ def light(surface: Value, height: Value, nearer: Value) -> Value:
 def squash(a: Value) -> Value:
     """Any value into 0..1, smoothly."""
     return fma(a / (abs(a) + 1.0), 0.5, 0.5)
-
-
-GENERATORS = ("fractal", "waves", "cells", "scatter", "bricks", "weave")

@@ -100,11 +100,4 @@ def sigmoid(a: Value) -> Value:
     return rising / (rising + 1.0)
 
 
-@op()
-def sigmoid(a: Value) -> Value:
-    """The logistic curve, from 0 to 1."""
-    rising = p.exp2(p.limit(a * math.log2(math.e), 64.0))
-    return rising / (rising + 1.0)
-
-
 THESIS_OPS = ("add", "sub", "mul", "div", "sin", "cos", "pow", "log10")

@@ -20,7 +20,7 @@ class Canvas(NamedTuple):
     slots: NDArray[np.uint8]  # [slot, byte]
     digests: NDArray[np.uint64] | None = None
     planar: bool = False  # a picture's channels go to successive slots instead
-    keeper: Any = ffi.NULL
+    keeper: Any = None  # for the tape alone
 
 
 def new_keeper(workers: Workers, width: int, height: int, bytes_each: int) -> Any:
@@ -51,7 +51,7 @@ def draw(orders: Orders, kernels: NDArray[np.uintp], canvas: Canvas, workers: Wo
         "channels": canvas.channels,
         "pixels": pointer("uint8_t", canvas.slots),
         "planar": canvas.planar,
-        "keeper": canvas.keeper,
+        "keeper": canvas.keeper or ffi.NULL,
         "slot_size": canvas.slots.shape[1],
         "digests": ffi.NULL if canvas.digests is None else pointer("uint64_t", canvas.digests),
     }

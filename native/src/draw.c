@@ -86,11 +86,23 @@ static void draw_part(void *job, size_t item, tg_arena *arena) {
     if (d->digests) d->digests[d->slots[index]] = tg_cpu->digest(picture, d->slot_size);
 }
 
+/* Neighbours in a batch are siblings, so one worker draws several and keeps what they share. */
+enum { SIBLINGS = 8 };
+
+static void draw_siblings(void *job, size_t item, tg_arena *arena) {
+    const size_t count = ((const drawing_job *)job)->genomes->count;
+    for (size_t index = item * SIBLINGS; index < MIN((item + 1) * SIBLINGS, count); index++) {
+        tg_release(arena, 0);
+        draw_part(job, index, arena);
+    }
+}
+
 bool tg_draw(tg_workers *workers, const tg_language *language, const tg_genomes *genomes,
              const tg_drawing *drawing) {
     const size_t threads = tg_thread_count(workers), wanted = threads > 1 ? 4 * threads : 1;
     const size_t share = drawing->digests || drawing->keeper ? 1 : 1 + (wanted - 1) / MAX(genomes->count, 1);
     const int rows = ROUND_UP((drawing->height + share - 1) / share, TG_BAND);
     drawing_job job = {language, genomes, drawing, rows, (drawing->height + rows - 1) / rows};
+    if (drawing->keeper) return tg_for_each(workers, (genomes->count + SIBLINGS - 1) / SIBLINGS, draw_siblings, &job);
     return tg_for_each(workers, genomes->count * job.parts, draw_part, &job);
 }

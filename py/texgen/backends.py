@@ -75,7 +75,7 @@ def compile_orders(orders: Orders, workers: Workers) -> Callable[[Canvas], None]
             library.kernel(numbers[s]) if library and s in numbers else _tape_kernel()
             for s in structures
         ]
-        draw(orders, np.array(kernels, np.uintp), canvas, workers)
+        draw(orders, np.array(kernels, np.uintp), canvas._replace(keeper=None), workers)
 
     return run
 
@@ -102,7 +102,11 @@ def draw_in_numpy(orders: Orders, canvas: Canvas, workers: Workers) -> None:
     rows = max(1, _NUMPY_BAND_PIXELS // shape[1])
     for genome, tree, time, slot in zip(orders.genomes.genomes(), *orders[1:], strict=True):
         program = lower(genome, workers, tree)
-        picture = canvas.slots[slot, : shape[0] * shape[1] * shape[2]].reshape(shape)
+        if canvas.planar:
+            planar = canvas.slots[slot : slot + shape[2], : shape[0] * shape[1]]
+            picture = planar.reshape(shape[2], *shape[:2]).transpose(1, 2, 0)
+        else:
+            picture = canvas.slots[slot, : shape[0] * shape[1] * shape[2]].reshape(shape)
         for top in range(0, shape[0], rows):
             fields = numpy_dialect.fields(program, canvas.xs, canvas.ys[top : top + rows], time)
             planes = [numpy_dialect.quantise(field) for field in fields]

@@ -20,6 +20,7 @@ from .errors import TexgenError, unknown
 from .files import PathLike
 from .measures import COLOUR_BEHAVIOURS, is_thesis, parse_fitness, sees_colour
 from .settings import MAX_ISLANDS, MAX_REFERENCE_CELLS, Axis, IslandSettings, Settings
+from .starting import founders, recipe_in, start_of
 
 Config: TypeAlias = Mapping[str, Any]
 T = TypeVar("T")
@@ -32,9 +33,20 @@ THESIS = {
     "population": {"elites": 0},
     "migration": {"remove": True},
 }
+MATERIALS = {
+    "engine": "dme",
+    "genome": "rgb",
+    "behaviours": ["style", "cells", "layers"],
+    "archive": {"batch_size": 128, "initial_fill": 1, "initial_tries": 30},
+    "population": {"size": 128},
+    "migration": {"interval": 3000, "selection": "best", "destinations": "all"},
+}
+MATERIAL_EVALUATIONS = 400_000
+# The islands of a search for materials take these parts in turn: explore, develop and perfect.
+_PARTS = ({"greed": 1.5, "grow_rate": 0, "borrow_rate": 0}, {"greed": 2.5}, {"greed": 8})
 
 _ISLAND_KEYS = IslandSettings.__struct_fields__
-_SECTIONS = ("breeding", "archive", "population", "migration")
+_SECTIONS = ("breeding", "archive", "population", "migration", "material", "scoring")
 _LEAST_ISLANDS = 3
 
 
@@ -159,10 +171,27 @@ def _needs_colour(island: IslandSettings) -> bool:
     return sees_colour(island.fitness) or not axes.isdisjoint(COLOUR_BEHAVIOURS)
 
 
+def _defaults(given: Config) -> dict[str, Any]:
+    """A run makes a material, unless it names another measure or anything that only trees have."""
+    defaults = merged({"language": "trees"}, THESIS if is_thesis(given.get("preset")) else {})
+    is_for_trees = not given.keys().isdisjoint(("preset", "genome", "breeding"))
+    if isinstance(given.get("start"), str):
+        start = start_of(given["start"])
+        is_for_trees |= recipe_in(start) is None
+        defaults |= {"genome": "rgb"} if start.channels == 3 else {}
+    entries = given["islands"] if isinstance(given.get("islands"), list) else []
+    for entry in (at for at in (given, *entries) if isinstance(at, Mapping)):
+        is_for_trees |= "breeding" in entry
+        is_for_trees |= _normalised(entry).get("fitness", "texture") != "texture"
+    if given.get("language", "trees" if is_for_trees else "materials") != "materials":
+        return defaults | {"fitness": "wavelet"}
+    return merged(defaults, MATERIALS, {"language": "materials", "fitness": "texture"})
+
+
 def resolve(given: Config) -> Settings:
     """Fill in the preset and the defaults, and check everything."""
-    config = _normalised(merged(THESIS if is_thesis(given.get("preset")) else {}, given))
-    fitness = config.setdefault("fitness", "wavelet")
+    config = _normalised(merged(_defaults(given), given))
+    fitness, is_material = config["fitness"], config["language"] == "materials"
     usual = ("red", "green", "blue") if fitness == "direct" else ("entropy", "luminosity")
     behaviours = config.setdefault("behaviours", [{"name": name} for name in usual])
     axes = validated(behaviours, list[Axis], "behaviours")
@@ -172,8 +201,13 @@ def resolve(given: Config) -> Settings:
     entries = _island_entries(config, behaviours)
     if config.get("engine") == "im":  # the thesis's 1,500 are shared out
         common = merged({"population": {"size": max(2, 1500 // len(entries))}}, common)
+    parts = cycle(_PARTS if is_material and len(entries) > 1 else [{}])
     islands = [
-        validated(merged(common, entry), IslandSettings, f"islands[{number}]" * (len(entries) > 1))
+        validated(
+            merged({"material": next(parts)}, common, entry),
+            IslandSettings,
+            f"islands[{number}]" * (len(entries) > 1),
+        )
         for number, entry in enumerate(entries)
     ]
     config["islands"] = msgspec.to_builtins(islands)
@@ -181,7 +215,9 @@ def resolve(given: Config) -> Settings:
     config.setdefault("genome", "rgb" if any(map(_needs_colour, islands)) else "grey")
     config.setdefault("seed", secrets.randbelow(10**9))
     if config.get("time") is None:
-        config.setdefault("evaluations", DEFAULT_EVALUATIONS)
+        config.setdefault(
+            "evaluations", MATERIAL_EVALUATIONS if is_material else DEFAULT_EVALUATIONS
+        )
     settings = validated(config, Settings)
     for island in settings.islands:
         breeding, migration = island.breeding, island.migration
@@ -189,6 +225,7 @@ def resolve(given: Config) -> Settings:
             "random" if settings.has_archives else "tournament"
         )
         migration.selection = migration.selection or breeding.selection
+    founders(settings)
     return settings
 
 

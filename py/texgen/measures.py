@@ -1,6 +1,6 @@
 """The fitness measures and behaviours by name, and `score`. docs/measures.md defines them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
@@ -12,6 +12,8 @@ from . import images, treefile
 from .backends import workers_for
 from .errors import TexgenError, unknown
 from .images import ImageSource
+from .materials.recipe import MAX_LAYERS
+from .materials.styles import STYLES
 from .native.measure import Kernel, Scorer
 from .native.planes import Pictures
 from .native.workers import Workers
@@ -28,6 +30,7 @@ class Measure:
 
     worst: float  # the offset of the QD score
     sees_colour: bool = True
+    largest: int | None = None  # `score` reduces a longer side to this
     by_position: bool = False  # it compares colours pixel by pixel
     published_worst: Callable[[int], float] | None = None  # given the count of pixels
     function: Callable[[Pixels, Pixels], Values] | None = None
@@ -48,7 +51,7 @@ MEASURES = {
     "wavelet": Measure(4, sees_colour=False, published_worst=lambda pixels: pixels * 3200 / 16384),
     "ssim": Measure(2**0.5, sees_colour=False),
     "ssim-gaussian": Measure(2**0.5, sees_colour=False),
-    "texture": Measure(12),
+    "texture": Measure(16, largest=128),
     "chistq": Measure(2, published_worst=lambda _: 4),
 }
 
@@ -66,9 +69,16 @@ BEHAVIOURS = {
     "symmetry": Behaviour(0, 1, (0, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9, 1)),
     "size": Behaviour(0, 1000, (0, 8, 16, 32, 64, 128, 256, 1000)),
     "depth": Behaviour(1, 18, (1, 4, 6, 8, 10, 12, 15, 18)),
+    "style": Behaviour(0, len(STYLES), tuple(range(len(STYLES) + 1))),
+    "layers": Behaviour(1, MAX_LAYERS + 1, tuple(range(1, MAX_LAYERS + 2))),
+    "cells": Behaviour(1, 64, (1, 3, 6, 10, 16, 24, 40, 64)),
 }
 COLOUR_BEHAVIOURS = ("red", "green", "blue", "colourfulness")
-GENOME_BEHAVIOURS = ("size", "depth")
+TREE_BEHAVIOURS = ("size", "depth")
+RECIPE_BEHAVIOURS = ("style", "layers", "cells")
+GENOME_BEHAVIOURS = TREE_BEHAVIOURS + RECIPE_BEHAVIOURS
+
+_WITH_LAYOUT = 2  # the variant of the texture kernel
 
 
 def weights_of(fitness: Fitness) -> Mapping[str, float]:
@@ -124,11 +134,17 @@ class Objective:
         target: Pixels,
         published: bool,
         workers: Workers,
+        *,
+        with_layout: bool = False,
     ) -> None:
         self._target = target
         self._weights = weights_of(fitness)
         self._behaviours = behaviours
-        kernels = [Kernel(n, published) for n in self._weights if not MEASURES[n].function]
+        forms = {
+            name: _WITH_LAYOUT if with_layout and name == "texture" else published
+            for name in self._weights
+        }
+        kernels = [Kernel(n, form) for n, form in forms.items() if not MEASURES[n].function]
         kernels += [Kernel(name) for name in behaviours if not BEHAVIOURS[name].function]
         self._scorer = Scorer(kernels, target, workers)
         self._needs_pixels = len(kernels) < len(self._weights) + len(behaviours)
@@ -149,6 +165,14 @@ class Objective:
             behaviour = BEHAVIOURS[name].function
             described[name] = behaviour(pixels) if behaviour else next(columns)
         return fitness, described
+
+    def over(self, chunks: Iterable[Pictures]) -> tuple[Values, dict[str, Values]]:
+        """The same for several batches. Where any value is not finite, the fitness is +inf."""
+        parts = list(map(self, chunks))
+        values = np.concatenate([part for part, _ in parts])
+        described = {n: np.concatenate([part[n] for _, part in parts]) for n in self._behaviours}
+        values[~np.isfinite(sum(described.values(), values))] = np.inf
+        return values, described
 
 
 def is_thesis(preset: str | None) -> bool:
@@ -192,7 +216,10 @@ def score(
         raise unknown("fitness", named, choices)
     behaviours = [name for name in visible if name == named]
     weights_of(named := "direct" if behaviours else named)
-    wanted = images.read(target, drop_alpha=published)
+    longest = min(
+        filter(None, (MEASURES[name].largest for name in weights_of(named))), default=None
+    )
+    wanted = images.read(target, longest, drop_alpha=published)
     pixels = _candidate(image, wanted.shape[1], wanted.shape[0], published)
     objective = Objective(named, behaviours, wanted, published, workers_for(1))
     values, described = objective(Pictures.of(pixels[np.newaxis]))

@@ -114,7 +114,9 @@ def fitness(
         raise TexgenError("a measure's `worst` must be above 0")
 
     def register(function: F) -> F:
-        measure = Measure(worst, sees_colour, by_position, function=partial(_numbers, function))
+        measure = Measure(
+            worst, sees_colour, by_position=by_position, function=partial(_numbers, function)
+        )
         install({("fitness", function.__name__): measure})
         return function
 

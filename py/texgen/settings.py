@@ -1,6 +1,6 @@
 """Every parameter of a run, with its default and its limits. docs/config.md describes them."""
 
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import isfinite, prod
 from typing import Annotated, Literal
 
@@ -12,7 +12,7 @@ from .backends import MAX_THREADS, BackendName
 from .compiler.ops import TABLE, THESIS_OPS
 from .errors import TexgenError, unknown
 from .expressions import MAX_NODES
-from .measures import BEHAVIOURS, Fitness, weights_of
+from .measures import BEHAVIOURS, RECIPE_BEHAVIOURS, TREE_BEHAVIOURS, Fitness, weights_of
 from .native.align import Costs
 from .native.breed import full_tree_size
 from .search.operators import CROSSOVERS, MUTATIONS
@@ -135,6 +135,23 @@ class Migration(Section):
     remove: bool = False
 
 
+class MaterialSettings(Section):
+    """How an island breeds recipes."""
+
+    greed: Annotated[float, Meta(ge=1, le=1000)] = 4
+    grow_rate: Annotated[float, Meta(ge=0, le=0.45)] = 0.1
+    borrow_rate: Annotated[float, Meta(ge=0, le=0.5)] = 0.05
+    hints: bool = True
+
+
+class Scoring(Section):
+    """What a search for materials adds to the measure."""
+
+    layout: bool = True
+    priors: Weight = 1
+    layer_cost: Weight = 0.06
+
+
 class IslandSettings(Section):
     fitness: Fitness
     behaviours: Annotated[list[Axis], Meta(min_length=1, max_length=32)]
@@ -142,6 +159,7 @@ class IslandSettings(Section):
     archive: ArchiveSettings = field(default_factory=ArchiveSettings)
     population: PopulationSettings = field(default_factory=PopulationSettings)
     migration: Migration = field(default_factory=Migration)
+    material: MaterialSettings = field(default_factory=MaterialSettings)
 
     def __post_init__(self) -> None:
         weights_of(self.fitness)
@@ -166,11 +184,15 @@ class Settings(Section, kw_only=True):
     crop: crops.Crop | None = None
     square: bool = False
     even_light: bool = False
+    language: Literal["trees", "materials"] = "trees"
     genome: Literal["grey", "rgb"]
     measures: Literal["default", "published"] = "default"
     fit_colour: bool = True
     backend: BackendName = "auto"
     threads: Annotated[int, Meta(ge=1, le=MAX_THREADS)] | None = None
+    start: str | None = None  # the text of a tree file
+    scoring: Scoring = field(default_factory=Scoring)
+    detail: Annotated[tuple[Rate, ...], Meta(max_length=4)] | None = None
     reference: Annotated[list[Axis], Meta(min_length=1)]
     islands: Annotated[list[IslandSettings], Meta(min_length=1, max_length=MAX_ISLANDS)]
 
@@ -183,6 +205,10 @@ class Settings(Section, kw_only=True):
             raise TexgenError(f"the engine {self.engine} has {wanted}, not {count}")
         if cell_count(self.reference) > MAX_REFERENCE_CELLS:
             raise TexgenError(f"reference has more than {MAX_REFERENCE_CELLS:,} cells")
+        foreign = TREE_BEHAVIOURS if self.is_material else RECIPE_BEHAVIOURS
+        for axis in chain(self.reference, *(island.behaviours for island in self.islands)):
+            if axis.name in foreign:
+                raise TexgenError(f"the behaviour {axis.name} is not one that {self.language} have")
         for number, island in enumerate(self.islands, 1):
             listed = island.migration.destinations
             if isinstance(listed, list) and any(to > count or to == number for to in listed):
@@ -200,6 +226,10 @@ class Settings(Section, kw_only=True):
     @property
     def trees(self) -> int:
         return 3 if self.genome == "rgb" else 1
+
+    @property
+    def is_material(self) -> bool:
+        return self.language == "materials"
 
     @property
     def published(self) -> bool:

@@ -37,6 +37,7 @@ INLINE shorts larger(shorts a, shorts b) { return (shorts)vmaxq_s16((int16x8_t)a
 INLINE shorts smaller(shorts a, shorts b) { return (shorts)vminq_s16((int16x8_t)a, (int16x8_t)b); }
 #endif
 INLINE shorts all_of(int16_t a) { return (shorts){0} + a; }
+INLINE shorts within(shorts a, shorts bound) { return larger(smaller(a, bound), -bound); }
 INLINE shorts magnitude(shorts a) { return larger(a, -a); }
 
 INLINE int64_t signed_total(ints a) {

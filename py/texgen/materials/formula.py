@@ -11,36 +11,40 @@ from ..compiler.ops import TABLE
 from ..compiler.table import CONSTANT
 from ..native.trees import NODE, Batch
 from ..texture import parse
-from . import recipe
-from .recipe import GRAIN, MAX_LAYERS, Numbers, Recipes
-from .styles import STYLES
+from .numbers import numbers_of
+from .recipe import FIELDS, GRAIN, TINTS, Recipes, layer_counts, layers_of
+from .styles import STYLES, styles_of
 
 _CODES = np.array([TABLE.ops[style.generator].code for style in STYLES.values()], np.uint32)
 _MARK = 1_000_000  # stands in for a number while a template is parsed
-_TINT_CELLS = (3, 9, 30)
-_FINEST = 80  # cells across the search's 128 pixels; finer noise would only alias
+_SHUFFLES = (0.618034, 0.754878, 0.56984)  # so that a cell's three tones are unrelated
 
 
-def _texts(layers: int) -> tuple[list[str], dict[str, str]]:
-    """`{name}` is a number of the recipe's."""
-    shared = {
-        f"grain{k}": f"noise(0, 0, {{across{k}}}, {{down{k}}}, add({{seed}}, {k}))"
-        for k in range(len(GRAIN))
-    }
-    shared["patches"] = "noise(0, 0, {patch_across}, {patch_down}, add({seed}, 7))"
-    shared["roughness"] = "add(grain3, grain4)"
+def _noise(size: str, seed: int) -> str:
+    return f"noise(0, 0, {{{size}_across}}, {{{size}_down}}, add({{seed}}, {seed}))"
+
+
+def _ground() -> tuple[list[str], dict[str, str]]:
+    """The fields before any layer, and the noises that layers use. `{name}` is a number."""
+    shared = {"patches": _noise("patch", 7), "roughness": "add(grain3, grain4)"}
     for axis, seed in (("x", 10), ("y", 12)):
         coarse = f"noise(0, 0, {{warp_cells}}, {{warp_cells}}, add({{seed}}, {seed}))"
         fine = f"noise(0, 0, {{warp_fine}}, {{warp_fine}}, add({{seed}}, {seed + 1}))"
         shared[f"warp{axis}"] = f"layer({coarse}, {fine}, {{warp_detail}})"
-    fields = ["0"] * 3
+    fields = ["0"] * len(FIELDS)
     for k in range(len(GRAIN)):
+        shared[f"grain{k}"] = _noise(f"grain{k}", k)
         fields[0] = f"layer({fields[0]}, grain{k}, {{grain{k}}})"
-    for field in (1, 2):
-        for k in range(len(_TINT_CELLS)):
-            band = f"noise(0, 0, {{tint_across{k}}}, {{tint_down{k}}}, add({{seed}}, {10 * field + 10 + k}))"
+    for field in range(1, len(FIELDS)):
+        for k in range(len(TINTS)):
+            band = _noise(f"tint{k}", 10 * field + 10 + k)
             fields[field] = f"layer({fields[field]}, {band}, {{tint{field}_{k}}})"
-    heights = ["0", "0"]
+    return fields, shared
+
+
+def _texts(layers: int) -> tuple[list[str], dict[str, str]]:
+    fields, shared = _ground()
+    heights = ["0", "0"]  # here, and a step toward the light
     for n in reversed(range(layers)):  # the first leads, and lies on top
         own = {
             "low": "layer(layer({low#}, patches, {patchy#}), roughness, {ragged#})",
@@ -48,20 +52,21 @@ def _texts(layers: int) -> tuple[list[str], dict[str, str]]:
         }
         for side, name in enumerate(("pattern", "nearer")):
             own[name] = (
-                f"fractal(layer({{left{side}#}}, warpx, {{warpx#}}), "
-                f"layer({{top{side}#}}, warpy, {{warpy#}}), "
+                f"fractal(layer({{x{side}#}}, warpx, {{warpx#}}), "
+                f"layer({{y{side}#}}, warpy, {{warpy#}}), "
                 "{across#}, {down#}, {seed#}, {a#}, {b#}, {c#})"
             )
             rise = f"relief({name}#, low#, {{bevel#}})"
             heights[side] = f"layer({heights[side]}, {rise}, {{relief#}})".replace("#", f"_{n}")
         shared |= {f"{name}_{n}": text.replace("#", f"_{n}") for name, text in own.items()}
-        for f, (end, shuffle) in enumerate((("", 0.618034), ("1", 0.754878), ("2", 0.56984))):
+        for field, (end, shuffle) in enumerate(zip(FIELDS, _SHUFFLES, strict=True)):
             numbers = f"{{cover#}}, {{level{end}#}}, {{slope{end}#}}, {{tone{end}#}}, {shuffle}"
-            fields[f] = f"coat({fields[f]}, pattern#, mask#, {numbers})".replace("#", f"_{n}")
+            fields[field] = f"coat({fields[field]}, pattern#, mask#, {numbers})".replace(
+                "#", f"_{n}"
+            )
     fields[0] = f"light({fields[0]}, {heights[0]}, {heights[1]})"
-    return [
-        f"squash(layer({{bias{f}}}, {text}, {{gain{f}}}))" for f, text in enumerate(fields)
-    ], shared
+    scaled = [f"squash(layer({{bias{k}}}, {text}, {{gain{k}}}))" for k, text in enumerate(fields)]
+    return scaled, shared
 
 
 class _Template(NamedTuple):
@@ -69,7 +74,7 @@ class _Template(NamedTuple):
     names: list[str]
     slots: NDArray[np.intp]  # the nodes that take numbers
     sources: NDArray[np.intp]  # and which of `names` each takes
-    generators: NDArray[np.intp]  # the generators' nodes
+    generators: NDArray[np.intp]  # the nodes that take a style's generator, in place of `fractal`
     their_layers: NDArray[np.intp]
 
 
@@ -78,104 +83,21 @@ def _template(layers: int) -> _Template:
     trees, shared = _texts(layers)
     names = sorted(set(re.findall(r"{(\w+)}", "".join([*trees, *shared.values()]))))
     marks = {name: _MARK + number for number, name in enumerate(names)}
-    genome = parse(
-        [t.format(**marks) for t in trees], {k: t.format(**marks) for k, t in shared.items()}
-    ).genome
+    shared = {name: text.format(**marks) for name, text in shared.items()}
+    genome = parse([text.format(**marks) for text in trees], shared).genome
     nodes = np.frombuffer(genome, NODE)
     slots = np.flatnonzero(nodes["code"] == CONSTANT)
     slots = slots[nodes["value"][slots] >= _MARK]
-    generators = np.flatnonzero(nodes["code"] == _CODES[0])
-    last_names = (names[int(value) - _MARK] for value in nodes["value"][generators - 1])
-    their_layers = np.array([int(name.rpartition("_")[2]) for name in last_names])
     sources = nodes["value"][slots].astype(np.intp) - _MARK
-    return _Template(
-        np.frombuffer(genome, np.uint64), names, slots, sources, generators, their_layers
-    )
+    generators = np.flatnonzero(nodes["code"] == TABLE.ops["fractal"].code)
+    last_arguments = (names[int(value) - _MARK] for value in nodes["value"][generators - 1])
+    owners = np.array([int(name.rpartition("_")[2]) for name in last_arguments])
+    return _Template(np.frombuffer(genome, np.uint64), names, slots, sources, generators, owners)
 
 
-def _numbers(recipes: Recipes) -> tuple[dict[str, Numbers], NDArray[np.intp]]:
-    """What the templates' names stand for, and each layer's kind."""
-    common, layers = recipe.decode(recipes)
-    stretch = np.sqrt(common["grain_shape"])
-
-    def stretched(prefix: str, cells: float | Numbers, suffix: object = "") -> None:
-        common[f"{prefix}across{suffix}"] = np.rint(cells * stretch).clip(1, _FINEST)
-        common[f"{prefix}down{suffix}"] = np.rint(cells / stretch).clip(1, _FINEST)
-
-    for k, cells in enumerate(GRAIN):
-        stretched("", cells, k)
-    for k, cells in enumerate(_TINT_CELLS):
-        stretched("tint_", cells, k)
-    stretched("patch_", common["patch_cells"])
-    common["warp_cells"] = np.rint(common["warp_cells"])
-    common["warp_fine"] = common["warp_cells"] * 3 + 1
-
-    kinds = layers["style"].astype(np.intp)
-    across, down = layers["across"], layers["down"] = (
-        np.rint(layers["across"]),
-        np.rint(layers["down"]),
-    )
-    layers["across"] = across
-    finest = np.maximum(across, down)
-    # A warp moves a pattern by a share of its cells, and never so far that it folds.
-    for axis, cells in (("x", across), ("y", down)):
-        layers[f"warp{axis}"] = (
-            0.25 * layers["warp"] / np.maximum(cells, common["warp_cells"][:, np.newaxis])
-        )
-    is_lit = np.abs(layers["relief"]) > 0.08
-    layers["relief"] *= is_lit
-    reach = (common["light_reach"] / 128)[:, np.newaxis] * is_lit
-    for name, cells, turn in (("left", across, np.sin), ("top", down, np.cos)):
-        layers[f"{name}0"] = layers[name] / cells
-        way = turn(common["light_angle"].astype(float)).astype(np.float32)[:, np.newaxis]
-        layers[f"{name}1"] = layers[f"{name}0"] - reach * way
-    # Nothing may be finer than the search can see.
-    is_fractal, is_wave = (_CODES[kinds] == TABLE.ops[name].code for name in ("fractal", "waves"))
-    layers["a"] *= np.where(
-        is_fractal,
-        (22 / finest).clip(0, 1) ** 1.5,
-        np.where(is_wave, ((50 / finest - 0.5) / 4).clip(0, 1), 1),
-    )
-    pixel = finest / 128 * np.where(is_wave, 1 + 8 * layers["a"], np.where(is_fractal, 0.6, 2))
-    layers["width"] = np.hypot(layers["width"], pixel)
-    layers["bevel"] = np.hypot(layers["bevel"], pixel)
-
-    # The later layers are detail: together they stay weaker than the first.
-    weights = ("level", "slope", "tone", "relief")
-    strength = np.sqrt(
-        sum(
-            (layers[name] * share) ** 2
-            for name, share in zip(weights, (1, 0.6, 0.5, 0.3), strict=True)
-        )
-    )
-    restraint = (strength[:, :1] / (strength + 1e-6)).clip(0, 1)
-    for name in weights:
-        layers[name] = layers[name] * restraint
-
-    active = np.arange(MAX_LAYERS) < common["layers"][:, np.newaxis]
-    shown = (1 - layers["low"] - layers["width"] / 2).clip(0.05, 0.9) ** 2
-    for f, end in enumerate(("", "1", "2")):
-        level, slope, tone = (layers[name + end] * active for name in ("level", "slope", "tone"))
-        bands = (
-            [f"grain{k}" for k in range(len(GRAIN))]
-            if not f
-            else [f"tint{f}_{k}" for k in range(3)]
-        )
-        size = 0.3 * (level**2 + 0.5 * slope**2 + 0.5 * tone**2) + 0.05 * (
-            layers["relief"] * active
-        ) ** 2 * (not f)
-        common[f"gain{f}"] = 1 / np.sqrt(
-            size.sum(axis=1) + sum(common[b] ** 2 for b in bands) * 2 + 1e-4
-        )
-        common[f"bias{f}"] = -(level * shown + slope * 0.4).sum(axis=1) * common[f"gain{f}"]
-    for name, values in layers.items():
-        common |= {f"{name}_{n}": values[:, n] for n in range(MAX_LAYERS)}
-    return common, kinds
-
-
-def express(recipes: Recipes) -> Batch:
-    numbers, kinds = _numbers(recipes)
-    counts = recipe.layer_counts(recipes)
+def express(recipes: Recipes, softness: float = 1) -> Batch:
+    numbers, counts = numbers_of(recipes, softness), layer_counts(recipes)
+    codes = _CODES[styles_of(layers_of(recipes))]
     batch = Batch(np.zeros(len(recipes), np.uintp), np.zeros(len(recipes), np.uint32), ())
     for count in np.unique(counts).tolist():
         template, chosen = _template(count), np.flatnonzero(counts == count)
@@ -183,7 +105,7 @@ def express(recipes: Recipes) -> Batch:
         nodes = memory.view(NODE)
         values = np.array([numbers[name] for name in template.names], np.float32)[:, chosen]
         nodes["value"][:, template.slots] = values[template.sources].T
-        nodes["code"][:, template.generators] = _CODES[kinds[chosen][:, template.their_layers]]
+        nodes["code"][:, template.generators] = codes[chosen][:, template.their_layers]
         lengths = np.full(len(chosen), len(template.nodes), np.uint32)
         batch = batch.replaced(chosen, Batch.over(memory, lengths))
     return batch

@@ -7,46 +7,50 @@ from numpy.typing import NDArray
 
 from ..rendering import Pixels
 
+MAX_COUNT = 64
+
 _Floats = NDArray[np.float64]
 
 
+class Joints(NamedTuple):
+    """Of one direction. The arrays go by the count of cells, from 1."""
+
+    chances: _Floats
+    places: _Floats  # where the joints lie, as a share of a cell
+    prominence: float  # how far straight lines stand out; noise gives about 1
+
+
 class Hints(NamedTuple):
-    across: _Floats  # how likely each count of cells is, from 1
-    down: _Floats
-    lefts: _Floats  # for each count, where its joints lie, as a share of a cell
-    tops: _Floats
-    spectrum: _Floats  # [vertical, horizontal] frequency: the chance of being drawn
-    upright: float  # how far straight lines stand out from chance
-    level: float
+    joints: tuple[Joints, Joints]  # upright and level
+    frequencies: _Floats  # [n, (across, down)]
+    chances: _Floats  # of each frequency, accumulated
 
 
-def _joints(changes: _Floats) -> tuple[_Floats, _Floats, float]:
-    """From `[across the joints, along them]`: each count's chance and place, and how far the
-    changes stand out in straight lines, where noise gives about 1."""
+def _joints(changes: _Floats) -> Joints:
+    """`changes` is `[across the joints, along them]`."""
     profile = changes.mean(axis=1)
-    counts, centres = np.arange(1, 65), (np.arange(len(profile)) + 0.5) / len(profile)
-    waves = np.exp(2j * np.pi * np.outer(counts, centres)) @ (profile - profile.mean())
+    counts, centres = np.arange(1, MAX_COUNT + 1), (np.arange(len(profile)) + 0.5) / len(profile)
+    waves = (np.exp(2j * np.pi * np.outer(counts, centres)) * (profile - profile.mean())).sum(1)
     strength = np.abs(waves).round(6) ** 3 / np.sqrt(counts) + 1e-12
     places = (-np.angle(waves) / (2 * np.pi)).round(4) % 1
-    slants = (
-        np.array([np.roll(line, k * way // 3) for k, line in enumerate(changes.T)])
-        for way in (1, -1)
-    )
-    chance = np.mean([np.diff(slanted.mean(axis=0)[2:-2], 2).std() for slanted in slants])
-    return (
-        strength / strength.sum(),
-        places,
-        float(np.diff(profile[2:-2], 2).std() / (chance + 1e-9)),
-    )
+
+    def roughness(slant: int) -> float:
+        mean = np.mean([np.roll(line, k * slant // 3) for k, line in enumerate(changes.T)], axis=0)
+        return float(np.sqrt(np.square(np.diff(mean[2:-2], 2)).sum()))
+
+    prominence = 2 * roughness(0) / (roughness(1) + roughness(-1) + 1e-9)
+    return Joints(strength / strength.sum(), places, prominence)
 
 
 def find(target: Pixels) -> Hints:
     colours = np.pad(target.astype(float), ((1, 1), (1, 1), (0, 0)), "edge")
-    across, lefts, upright = _joints(np.abs(colours[1:-1, 2:] - colours[1:-1, :-2]).mean(axis=2).T)
-    down, tops, level = _joints(np.abs(colours[2:, 1:-1] - colours[:-2, 1:-1]).mean(axis=2))
+    upright = _joints(np.abs(colours[1:-1, 2:] - colours[1:-1, :-2]).mean(axis=2).T)
+    level = _joints(np.abs(colours[2:, 1:-1] - colours[:-2, 1:-1]).mean(axis=2))
     grey = target.mean(axis=2)
-    window = np.outer(*map(np.hanning, grey.shape))
-    power = np.abs(np.fft.fft2((grey - grey.mean()) * window)) ** 2
-    fy, fx = (np.fft.fftfreq(side, 1 / side) for side in grey.shape)
-    spectrum = (power * np.hypot(fy[:, np.newaxis], fx) ** 0.5).round(3) + 1e-9
-    return Hints(across, down, lefts, tops, spectrum / spectrum.sum(), upright, level)
+    rows, columns = grey.shape
+    power = np.abs(
+        np.fft.fft2((grey - grey.mean()) * np.outer(np.hanning(rows), np.hanning(columns)))
+    )
+    fx, fy = np.meshgrid(np.fft.fftfreq(columns, 1 / columns), np.fft.fftfreq(rows, 1 / rows))
+    chances = ((power**2 * np.sqrt(np.hypot(fx, fy))).round(3) + 1e-9).cumsum()
+    return Hints((upright, level), np.dstack([fx, fy]).reshape(-1, 2), chances / chances[-1])

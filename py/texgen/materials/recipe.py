@@ -1,15 +1,22 @@
 """A recipe is a row of numbers from 0 to 1. This file says what each one means."""
 
+import base64
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..native.trees import Batch
+
 Recipes: TypeAlias = NDArray[np.float32]  # [recipe, gene]
-Numbers: TypeAlias = NDArray[np.float32]
+Numbers: TypeAlias = NDArray[np.float64]
 
 MAX_LAYERS = 4
 GRAIN = (3, 6, 12, 24, 48, 80)  # cells across, for each band
+TINTS = (3, 9, 30)  # likewise, for the tints' own noise
+FIELDS = ("", "1", "2")  # how the names of each field's genes end
 
 
 class Gene(NamedTuple):
@@ -18,13 +25,14 @@ class Gene(NamedTuple):
     curve: str = "linear"  # or "log"; "signed", which is fine near 0; or "whole"
     rate: float = 1.0  # how often it is mutated, relatively
 
-    def decode(self, unit: Numbers) -> Numbers:
+    def decode(self, genes: Recipes) -> Numbers:
+        unit = genes.astype(np.float64)
         if self.curve == "log":
-            return np.asarray(self.low * (self.high / self.low) ** unit.astype(float), np.float32)
-        value = np.float32(self.low) + np.float32(self.high - self.low) * unit
+            return np.asarray(self.low * (self.high / self.low) ** unit)
+        value = self.low + (self.high - self.low) * unit
         if self.curve == "signed":
-            return value * np.abs(value) / np.float32(self.high)
-        return np.floor(value * np.float32(0.99999)) if self.curve == "whole" else value
+            return value * np.abs(value) / self.high
+        return np.floor(value * 0.99999) if self.curve == "whole" else value
 
     def encode(self, value: float) -> float:
         if self.curve == "log":
@@ -42,7 +50,11 @@ COMMON = {
     "seed": _SEED._replace(rate=0.15),
     "grain_shape": Gene(1 / 12, 12, "log", 0.6),
     **{f"grain{band}": Gene(0, 0.6, "signed", 0.8) for band in range(len(GRAIN))},
-    **{f"tint{field}_{band}": Gene(0, 1, "signed", 0.3) for field in (1, 2) for band in range(3)},
+    **{
+        f"tint{field}_{band}": Gene(0, 1, "signed", 0.3)
+        for field in (1, 2)
+        for band in range(len(TINTS))
+    },
     "warp_cells": Gene(1, 24, "log", 0.3),
     "warp_detail": Gene(0, 0.8, "linear", 0.3),
     "patch_cells": Gene(1, 16, "log", 0.3),
@@ -72,13 +84,33 @@ LAYER = {
     "relief": Gene(-4, 4, "signed"),
     **{f"{name}{field}": _TINT for field in (1, 2) for name in ("level", "slope", "tone")},
 }
-LENGTH = len(COMMON) + MAX_LAYERS * len(LAYER) + 1 & ~1  # whole nodes
+GENE = {name: number for number, name in enumerate(LAYER)}
+LENGTH = len(COMMON) + MAX_LAYERS * len(LAYER)
+LENGTH += LENGTH % 2  # a batch counts in pairs of numbers
+_TEXT_PREFIX = "1:"  # the version of this layout
 
 
-def place(name: str, layer: int | None = None) -> int:
-    if layer is None:
-        return list(COMMON).index(name)
-    return len(COMMON) + layer * len(LAYER) + list(LAYER).index(name)
+def place(name: str) -> int:
+    return list(COMMON).index(name)
+
+
+def pack(recipes: Recipes) -> Batch:
+    return Batch.over(recipes, np.full(len(recipes), LENGTH // 2, np.uint32))
+
+
+def unpack(genomes: Iterable[bytes]) -> Recipes:
+    return np.frombuffer(b"".join(genomes), np.float32).reshape(-1, LENGTH)
+
+
+def to_text(recipe: Recipes) -> str:
+    return _TEXT_PREFIX + base64.b64encode(recipe.tobytes()).decode()
+
+
+def from_text(text: object) -> bytes | None:
+    with suppress(ValueError):
+        if isinstance(text, str) and text.startswith(_TEXT_PREFIX):
+            return base64.b64decode(text.removeprefix(_TEXT_PREFIX))
+    return None
 
 
 def layers_of(recipes: Recipes) -> Recipes:
@@ -90,6 +122,10 @@ def layers_of(recipes: Recipes) -> Recipes:
 
 def layer_counts(recipes: Recipes) -> NDArray[np.intp]:
     return COMMON["layers"].decode(recipes[:, 0]).astype(np.intp)
+
+
+def set_layer_counts(recipes: Recipes, counts: NDArray[np.intp]) -> None:
+    recipes[:, 0] = (counts - 0.5) / MAX_LAYERS
 
 
 def decode(recipes: Recipes) -> tuple[dict[str, Numbers], dict[str, Numbers]]:

@@ -6,20 +6,24 @@ Left free, a search meets the statistics with shapes that no material has.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .recipe import LAYER
+from .recipe import LAYER, LENGTH, Recipes, layers_of, unpack
 
 Range = tuple[float, float] | float
 
 
 class Style(NamedTuple):
     generator: str
-    is_structure: bool  # it lies under the grain of its own cells, and a recipe has at most one
+    is_structure: bool  # it can only be the first layer
     ranges: dict[str, Range]
+    # Noise can imitate the statistics of objects but not their look, so objects that fit nearly
+    # as well are preferred.
+    head_start: float = 0
 
 
 _FLAT: dict[str, Range] = {"cover": 0, "tone": 0, "tone1": 0, "tone2": 0}
-_SMOOTH = _FLAT | {"low": 0, "width": 1, "bevel": 1, "patchy": 0, "ragged": 0}
+_SMOOTH: dict[str, Range] = _FLAT | {"low": 0, "width": 1, "bevel": 1, "patchy": 0, "ragged": 0}
 _SMOOTH |= {"level": 0, "level1": 0, "level2": 0}
 _LINES: dict[str, Range] = {"slope1": 0, "slope2": 0, "low": (0, 0.05), "width": (0.02, 0.5)}
 _SOLID: dict[str, Range] = {"cover": (0.7, 1), "patchy": (0, 0.03), "ragged": (0, 0.02)}
@@ -53,23 +57,27 @@ STYLES = {
         _FLAT | {"a": (0, 0.4), "b": (0, 0.5), "c": (0.7, 1), "low": (0.2, 0.8), "width": (0.3, 1),
                  "bevel": (0.5, 1), "warp": (0.3, 1), "ragged": (0.03, 0.2), "slope": 0, "slope1": 0,
                  "slope2": 0, "across": (4, 64), "down": (4, 64)},
+        head_start=-0.1,
     ),
     "blades": Style(
         "scatter", False,
         {"a": (0.8, 1), "b": (0.6, 1), "low": 0, "width": (0.1, 1), "cover": (0, 0.8),
          "warp": (0.1, 0.7), "across": (12, 40), "down": (12, 40), "patchy": 0, "ragged": 0},
+        head_start=0.1,
     ),
     "stones": Style(
         "cells", True,
         _SOLID | {"a": (0.8, 1), "b": (0.1, 1), "low": (0, 0.06), "width": (0.02, 0.3),
                   "bevel": (0.1, 0.8), "warp": (0.05, 0.4), "slope": (0, 2), "tone": (0.3, 3),
                   "level": (0.3, 2), "across": (3, 24), "down": (3, 24)},
+        head_start=0.15,
     ),
     "pebbles": Style(
         "scatter", True,
         _SOLID | {"a": (0.7, 1), "b": (0.1, 0.4), "c": (0.2, 0.9), "low": (0, 0.1), "width": (0.1, 0.7),
                   "bevel": (0.4, 1), "warp": (0.1, 0.5), "slope": (0.5, 2), "level": (0, 2),
                   "tone": (0.3, 3), "across": (4, 32), "down": (4, 32)},
+        head_start=0.3,
     ),
     "tiles": Style(
         "bricks", True,
@@ -84,7 +92,7 @@ STYLES = {
 }  # fmt: skip
 
 
-def _bounds() -> np.ndarray[tuple[int, ...], np.dtype[np.float32]]:
+def _bounds() -> Recipes:
     bounds = np.zeros((2, len(STYLES), len(LAYER)), np.float32)
     bounds[1] = 1
     for number, style in enumerate(STYLES.values()):
@@ -96,3 +104,22 @@ def _bounds() -> np.ndarray[tuple[int, ...], np.dtype[np.float32]]:
 
 LOWS, HIGHS = _bounds()  # as genes, by style
 IS_STRUCTURE = np.array([style.is_structure for style in STYLES.values()])
+NUMBER = {name: number for number, name in enumerate(STYLES)}
+
+
+def styles_of(layers: Recipes) -> NDArray[np.intp]:
+    return LAYER["style"].decode(layers[..., 0]).astype(np.intp)
+
+
+def held(layers: Recipes) -> Recipes:
+    """Within their styles' ranges."""
+    styles = styles_of(layers)
+    return layers.clip(LOWS[styles], HIGHS[styles])
+
+
+def is_recipe(genome: bytes) -> bool:
+    if len(genome) != 4 * LENGTH:
+        return False
+    genes = unpack([genome])
+    is_in_range = bool(((genes >= 0) & (genes <= 1)).all())
+    return is_in_range and bool(styles_of(layers_of(genes)).max() < len(STYLES))

@@ -12,6 +12,7 @@ from ..compiler.ops import TABLE
 from ..compiler.table import FIRST_OP
 from ..errors import TexgenError
 from ..images import fingerprint
+from ..materials.styles import is_recipe
 from ..native.trees import NODE, count_trees
 from ..rendering import Pixels
 from ..search.island import IslandState, batch_size
@@ -101,12 +102,17 @@ def save(
 
 def _unpacked(stored: _Members, ops: list[str], settings: Settings, island: int) -> Members:
     codes = np.array([*range(FIRST_OP), *(TABLE.ops[name].code for name in ops)], np.uint32)
-    genomes = []
-    for genome in stored.genomes:
+
+    def renumbered(genome: bytes) -> bytes:
         nodes = np.frombuffer(bytearray(genome), NODE)
         nodes["code"] = codes[nodes["code"]]
-        genomes.append(nodes.tobytes())
-        if count_trees(genomes[-1]) != settings.trees:
+        return nodes.tobytes()
+
+    genomes = stored.genomes if settings.is_material else list(map(renumbered, stored.genomes))
+    for genome in genomes:
+        if not (
+            is_recipe(genome) if settings.is_material else count_trees(genome) == settings.trees
+        ):
             raise ValueError("a malformed genome")
     count, axes = len(genomes), len(settings.islands[island].behaviours)
     return Members(

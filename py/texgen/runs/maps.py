@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from functools import cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from ..images import to_image
+from ..materials.styles import STYLES
 from ..measures import describe
 from ..rendering import Pixels, fit_within, render_many
 from ..settings import Axis, IslandSettings, Settings
@@ -32,12 +33,21 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 
 def _flow(panels: list[Image.Image], columns: int) -> Image.Image:
     """Panels in rows, from the top left."""
-    width, height = max(p.width for p in panels), max(p.height for p in panels)
-    rows = math.ceil(len(panels) / columns)
-    page = Image.new("RGB", (width * min(columns, len(panels)), height * rows), _PAPER)
+    width = max(panel.width for panel in panels)
+    rows = (panels[start : start + columns] for start in range(0, len(panels), columns))
+    tops = [0, *accumulate(max(panel.height for panel in row) for row in rows)]
+    page = Image.new("RGB", (width * min(columns, len(panels)), tops[-1]), _PAPER)
     for number, panel in enumerate(panels):
-        page.paste(panel, (number % columns * width, number // columns * height))
+        page.paste(panel, (number % columns * width, tops[number // columns]))
     return page
+
+
+def _ticks(axis: Axis, every: int) -> list[tuple[float, str]]:
+    """Where labels go, in cells. Styles and counts of layers name their cells, not the edges."""
+    if axis.name in ("style", "layers") and axis == Axis(axis.name):
+        names = STYLES if axis.name == "style" else (f"{edge:g}" for edge in axis.edges[:-1])
+        return [(k + 0.5, name) for k, name in enumerate(names)]
+    return [(k, f"{edge:.4g}") for k, edge in enumerate(axis.edges)][::every]
 
 
 class _Painter:
@@ -85,16 +95,12 @@ class _Painter:
             if elite := cells.get((column, row)[: len(axes)]):
                 placed[x, y] = elite
         self._place(panel, placed)
-        for k in range(0, len(across), math.ceil(56 / step_x)):
-            pen.text(
-                (_LEFT + k * step_x - 2, bottom + 4), f"{across[k]:.4g}", _INK, _font(17), "ma"
-            )
+        for at, text in _ticks(axes[0], math.ceil(56 / step_x)):
+            pen.text((_LEFT + at * step_x - 2, bottom + 4), text, _INK, _font(17), "ma")
         pen.text((_LEFT + columns * step_x / 2, bottom + 28), axes[0].name, _INK, _font(22), "ma")
         if len(axes) > 1:
-            for k in range(0, len(up), math.ceil(24 / step_y)):
-                pen.text(
-                    (_LEFT - 8, bottom - k * step_y - 2), f"{up[k]:.4g}", _INK, _font(17), "rm"
-                )
+            for at, text in _ticks(axes[1], math.ceil(24 / step_y)):
+                pen.text((_LEFT - 8, bottom - at * step_y - 2), text, _INK, _font(17), "rm")
             label = Image.new("RGB", (panel.height, 30), _PAPER)
             middle = _BOTTOM + rows * step_y / 2
             ImageDraw.Draw(label).text((middle, 15), axes[1].name, _INK, _font(22), "mm")
@@ -157,4 +163,5 @@ def draw_maps(elites: list[Elite], settings: Settings, shape: tuple[int, int]) -
         title = f"island {number}, " * (count > 1) + f"{describe(island.fitness)} fitness"
         panels += _panels(_Painter(settings, size, best), title, island, own, count)
     columns = len(panels) if len(panels) <= 3 else math.ceil(math.sqrt(len(panels)))
+    columns = 1 if settings.is_material and len(panels) <= 3 else columns  # they are wide
     return np.asarray(_flow(panels, columns))

@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 
 from .. import __version__, files, images, treefile
-from ..backends import workers_for
+from ..backends import backend_for, workers_for
 from ..colour import RampFitter
 from ..errors import TexgenError
 from ..measures import MEASURES, Objective, describe, sees_colour, weights_of, worst_of
@@ -99,15 +99,27 @@ def elites_of(state: SearchState, settings: Settings, island: int, target: Pixel
     divisor = math.gcd(*target.shape[:2])
     aspect = target.shape[1] // divisor, target.shape[0] // divisor
     measure = describe(own.fitness)
+    if settings.is_material:
+        from ..materials.finishing import textures_of
+
+        tools = backend_for(settings.backend_to_show), workers_for(settings.threads)
+        plain = textures_of(members.genomes, target, settings.detail or (), *tools)
+    else:
+        plain = list(map(Texture, members.genomes))
     textures = [
-        Texture(genome, None, aspect, {"measure": measure, "fitness": value, "behaviours": place})
-        for genome, value, place in zip(members.genomes, fitness, behaviours, strict=True)
+        Texture(
+            at.genome,
+            None,
+            aspect,
+            {"measure": measure, "fitness": value, "behaviours": place, **at.notes},
+        )
+        for at, value, place in zip(plain, fitness, behaviours, strict=True)
     ]
-    if settings.fit_colour:
+    if settings.fit_colour and not settings.is_material:
         textures = _coloured(textures, members, settings, island, target)
     cells = members.cells.tolist()
     ranks = (np.arange(members.size) - members.cells.searchsorted(members.cells) + 1).tolist()
-    depths = Batch.of(members.genomes).survey(1, workers_for(1)).depths.tolist()
+    depths = Batch.of(at.genome for at in textures).survey(1, workers_for(1)).depths.tolist()
     columns = zip(textures, cells, ranks, fitness, behaviours, depths, strict=True)
     return [Elite(texture, island + 1, *rest) for texture, *rest in columns]
 

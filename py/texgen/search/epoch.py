@@ -1,12 +1,14 @@
 """An epoch: one island, some generations, no migration. It is the unit of work for a cluster."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..backends import backend_for, workers_for
 from ..rendering import Pixels
 from ..settings import Settings, cell_count
-from .evaluation import Evaluator
+from .evaluation import Evaluate, Evaluator
 from .island import Island, IslandState, Reading, batch_size
+from .variation import Scheme, Variation
 
 
 class Generation(NamedTuple):
@@ -34,22 +36,32 @@ def _genomes_in_play(settings: Settings, island: int) -> int:
     return children + (cells * own.archive.elites_per_cell if settings.has_archives else children)
 
 
+def _tools(settings: Settings, target: Pixels) -> tuple[Evaluate, Sequence[Scheme]]:
+    """The evaluator that the islands share, and each one's variation scheme."""
+    backend, workers = backend_for(settings.backend), workers_for(settings.threads)
+    if settings.is_material:
+        from ..materials.searching import RecipeEvaluator, RecipeVariation
+
+        schemes = [RecipeVariation(island.material, target) for island in settings.islands]
+        return RecipeEvaluator(settings.scoring, target, backend, workers), schemes
+    evaluator = Evaluator(
+        target,
+        trees=settings.trees,
+        published=settings.published,
+        genomes_in_play=sum(_genomes_in_play(settings, k) for k in range(len(settings.islands))),
+        backend=backend,
+        workers=workers,
+    )
+    return evaluator, [Variation(at.breeding, settings.trees, workers) for at in settings.islands]
+
+
 class Archipelago:
     """Runs epochs in this process."""
 
     def __init__(self, settings: Settings, target: Pixels) -> None:
-        numbers = range(len(settings.islands))
-        workers = workers_for(settings.threads)
-        evaluator = Evaluator(
-            target,
-            trees=settings.trees,
-            published=settings.published,
-            genomes_in_play=sum(_genomes_in_play(settings, number) for number in numbers),
-            backend=backend_for(settings.backend),
-            workers=workers,
-        )
+        evaluator, schemes = _tools(settings, target)
         pixels = target.shape[0] * target.shape[1]
-        self._islands = [Island(settings, number, pixels, evaluator, workers) for number in numbers]
+        self._islands = [Island(settings, k, pixels, evaluator, at) for k, at in enumerate(schemes)]
 
     def run(self, epoch: Epoch) -> Outcome:
         island = self._islands[epoch.island]

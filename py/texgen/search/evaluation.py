@@ -1,6 +1,7 @@
 """From genomes to fitness and behaviours, drawing only the trees not drawn lately."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,8 @@ from ..native.planes import Pictures, SlotCache, blank_slots
 from ..native.trees import Batch
 from ..native.workers import Workers
 from ..rendering import Pixels, axes
+
+Evaluate: TypeAlias = Callable[[Batch, Fitness, list[str]], tuple[Values, dict[str, Values]]]
 
 _CACHE_BYTES = 64 << 20
 
@@ -64,9 +67,6 @@ class Evaluator:
             objective = Objective(fitness, seen, self._target, self._published, self._workers)
             self._objectives[key] = objective
         survey = batch.survey(self._trees, self._workers)
-        parts = list(map(self._objectives[key], self._pictures(batch, survey.hashes)))
-        values = np.concatenate([part for part, _ in parts])
-        described = {name: np.concatenate([part[name] for _, part in parts]) for name in seen}
-        values[~np.isfinite(sum(described.values(), values))] = np.inf
+        values, described = self._objectives[key].over(self._pictures(batch, survey.hashes))
         described |= {"size": batch.lengths.astype(float), "depth": survey.depths.astype(float)}
         return values, described

@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 
 from ..measures import worst_of
 from ..native.trees import Batch
-from ..native.workers import Workers
 from ..settings import Settings
 from .cells import Grid, tessellate
 from .containers import Archive, Container, Population, fittest_of_cells
-from .evaluation import Evaluator
+from .evaluation import Evaluate
 from .members import Candidates, Members
-from .variation import Variation
+from .variation import Scheme
 
 
 class Stream(IntEnum):
@@ -72,12 +71,12 @@ class Island:
     """Holds no state of the search, only what is needed to advance one."""
 
     def __init__(
-        self, settings: Settings, number: int, pixels: int, evaluator: Evaluator, workers: Workers
+        self, settings: Settings, number: int, pixels: int, evaluator: Evaluate, variation: Scheme
     ) -> None:
         own = settings.islands[number]
         self._number, self._seed, self._fitness = number, settings.seed, own.fitness
         self._evaluate = evaluator
-        self._variation = Variation(own.breeding, settings.trees, workers)
+        self._variation = variation
         self._cells, self._reference_cells = tessellate(own), Grid(settings.reference)
         self._container: Container = Population(own.population)
         if settings.has_archives:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..measures import worst_of
 from ..settings import Settings
+from ..starting import founders
 from .epoch import Epoch, Generation, Outcome
 from .island import IslandState, Reading, batch_size, qd_score
 from .migration import migrate, senders
@@ -78,6 +79,8 @@ class Search:
         islands, arrivals = state.islands, [list[bytes]() for _ in state.islands]
         if any(batches):
             islands, arrivals = migrate(self._settings, islands, numbers[0], self._size)
+        if not numbers[0]:
+            arrivals = [founders(self._settings) for _ in islands]
         epochs = [
             Epoch(k, islands[k], arrivals[k], [Generation(n, batch, is_read(n)) for n in numbers])
             for k, batch in enumerate(batches)

@@ -1,7 +1,7 @@
 """Breeds a batch: crossover at one rate and then, independently, mutation at another."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,11 +21,19 @@ class Brood(NamedTuple):
     made_by: dict[str, Indices]  # the children that each operator worked on
 
 
+class Scheme(Protocol):
+    """How an island makes genomes: `Variation` for trees, or its like for recipes."""
+
+    def initialise(self, count: int, rng: np.random.Generator) -> Brood: ...
+
+    def breed(self, members: Members, count: int, rng: np.random.Generator) -> Brood: ...
+
+
 def random_keys(rng: np.random.Generator, count: int) -> Keys:
     return np.asarray(rng.bit_generator.random_raw(count), np.uint64)
 
 
-def _share_out(
+def share_out(
     weights: dict[str, float], rate: float, count: int, rng: np.random.Generator
 ) -> Iterator[tuple[str, Indices]]:
     draws, total, low = rng.random(count), sum(weights.values()), 0.0
@@ -72,11 +80,11 @@ class Variation:
         )
         parents = members.batch(picks)
         children, made_by = parents[:count], {}
-        for name, chosen in _share_out(settings.crossovers, settings.crossover_rate, count, rng):
+        for name, chosen in share_out(settings.crossovers, settings.crossover_rate, count, rng):
             keys = random_keys(rng, len(chosen))
             crossed = CROSSOVERS[name](self, parents[chosen], parents[chosen + count], keys)
             children, made_by[f"{name} crossover"] = children.replaced(chosen, crossed), chosen
-        for name, chosen in _share_out(settings.mutations, settings.mutation_rate, count, rng):
+        for name, chosen in share_out(settings.mutations, settings.mutation_rate, count, rng):
             mutated = MUTATIONS[name](self, children[chosen], random_keys(rng, len(chosen)))
             children, made_by[f"{name} mutation"] = children.replaced(chosen, mutated), chosen
         return Brood(children, members.fitness[picks[:count]], made_by)

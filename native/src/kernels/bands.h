@@ -1,0 +1,84 @@
+/* One level of a colour's pyramid, filtered for edges and lines in four directions. */
+#pragma once
+#include "sheets.h"
+
+enum { BANDS = 8, COLOURS = 3 };
+
+typedef struct {
+    sheet picture, inside; /* `inside` is -1 where a 3 x 3 filter fits */
+    int width, height;
+    sheet bands[BANDS + 1]; /* an edge and a line for each direction, and then spots */
+    sheet shade;            /* the picture blurred, less the target's mean */
+    double count, unit, shade_unit, energy[BANDS + 1];
+} level;
+
+/* The steps along which each direction's edges and lines run. */
+static const int along[4][2] = {{0, 1}, {1, 0}, {-1, 1}, {1, 1}};
+
+/* Luma and two opponent colours, in eighths of a level, with the last row and column repeated. */
+static void load_colours(const tg_picture *p, sheet colours[COLOURS], sheet_stock *stock) {
+    const int pitch = ROUND_UP(p->width, 32), rows = ROUND_UP(p->height, 32);
+    for (int c = 0; c < COLOURS; c++) colours[c] = new_sheet(stock, pitch, rows);
+    for (int row = 0; row < rows; row++) {
+        const size_t from = (size_t)MIN(row, p->height - 1) * p->width, to = (size_t)row * pitch;
+        for (int k = 0; k < pitch; k += SHORT_LANES) {
+            const shorts r = widened(p->red + from + k), g = widened(p->green + from + k);
+            const shorts b = widened(p->blue + from + k);
+            AT(colours[0].at + to + k) = (r * 19 + g * 37 + b * 8 + 4) >> 3;
+            AT(colours[1].at + to + k) = (r - b) * 4;
+            AT(colours[2].at + to + k) = (g + g - r - b) * 2;
+        }
+        for (int c = 0; c < COLOURS; c++)
+            for (int k = p->width; k < pitch; k++) colours[c].at[to + k] = colours[c].at[to + p->width - 1];
+    }
+}
+
+static sheet inside_of(sheet shape, int width, int height, sheet_stock *stock) {
+    const sheet mask = new_sheet(stock, shape.pitch, shape.rows);
+    memset(mask.at, 0, sheet_length(mask) * sizeof *mask.at);
+    for (int row = 1; row < height - 1 && width > 2; row++)
+        memset(mask.at + (size_t)row * mask.pitch + 1, 0xff, (width - 2) * sizeof *mask.at);
+    return mask;
+}
+
+/* Fills the bands, scaled so that the target's typical response, `spread`, becomes 64 to 128.
+   Nothing wraps round, since a photo does not tile. Returns the picture blurred. */
+static sheet filter(level *v, double spread, double mean, double deviation, sheet_stock *stock) {
+    const int pitch = v->picture.pitch, rows = v->picture.rows;
+    int down = 0, up = 0, shade_down = 0;
+    for (; spread >= 128; spread /= 2) down++;
+    for (; spread < 64 && up < 5; spread *= 2) up++;
+    for (; deviation >= 256; deviation /= 2) shade_down++;
+    v->unit = spread, v->shade_unit = deviation;
+    int16_t *bands[BANDS + 1];
+    for (int b = 0; b <= BANDS; b++) bands[b] = (v->bands[b] = new_sheet(stock, pitch, rows)).at;
+    const sheet shade = v->shade = new_sheet(stock, pitch, rows), blurred = new_sheet(stock, pitch, rows);
+    const int16_t *picture = v->picture.at, *mask = v->inside.at;
+    const shorts bound = all_of(SHEET_LIMIT >> up), rounding = all_of(2 << down), centre = all_of(mean);
+    EACH_VECTOR(k, blurred) {
+        const int16_t *p = picture + k;
+        const shorts nw = AT(p - pitch - 1), n = AT(p - pitch), ne = AT(p - pitch + 1);
+        const shorts w = AT(p - 1), c = AT(p), e = AT(p + 1);
+        const shorts sw = AT(p + pitch - 1), s = AT(p + pitch), se = AT(p + pitch + 1);
+        const shorts inside = AT(mask + k), sides = n + s + e + w, rising = ne + sw, falling = nw + se;
+        const shorts others = sides + rising + falling - c - c, gain = all_of(1 << up) & inside;
+        const shorts blur = (sides + ((rising + falling) >> 1) + c + c + 4) >> 3;
+        const shorts responses[] = {
+            (e - w) * 2 + (ne - nw) + (se - sw), (n + s) * 3 - others,
+            (s - n) * 2 + (sw - nw) + (se - ne), (e + w) * 3 - others,
+            (se - nw) * 2 + (s - n) + (e - w),   rising * 3 - others,
+            (sw - ne) * 2 + (s - n) + (w - e),   falling * 3 - others,
+            (c - blur) * 8,
+        };
+#pragma GCC unroll 9
+        for (int b = 0; b <= BANDS; b++)
+            AT(bands[b] + k) = within((responses[b] + rounding) >> (2 + down), bound) * gain;
+        AT(shade.at + k) = within((blur - centre) >> shade_down, all_of(SHEET_LIMIT)) & inside;
+        AT(blurred.at + k) = (blur & inside) | (c & ~inside);
+    }
+    v->count = fmax((double)MAX(v->width - 2, 0) * MAX(v->height - 2, 0), 1);
+    /* The floor keeps the correlations of an empty band near 0. */
+    for (int b = 0; b <= BANDS; b++)
+        v->energy[b] = sheet_dot(v->bands[b], v->bands[b], 0, 0) + 0.02 * v->unit * v->unit * v->count;
+    return blurred;
+}
