@@ -36,6 +36,8 @@ THESIS = {
 MATERIALS = {
     "engine": "dme",
     "genome": "rgb",
+    "square": True,
+    "even_light": True,
     "behaviours": ["style", "cells", "layers"],
     "archive": {"batch_size": 128, "initial_fill": 1, "initial_tries": 30},
     "population": {"size": 128},

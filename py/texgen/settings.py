@@ -205,6 +205,8 @@ class Settings(Section, kw_only=True):
             raise TexgenError(f"the engine {self.engine} has {wanted}, not {count}")
         if cell_count(self.reference) > MAX_REFERENCE_CELLS:
             raise TexgenError(f"reference has more than {MAX_REFERENCE_CELLS:,} cells")
+        if self.is_material and not (self.square and self.genome == "rgb"):
+            raise TexgenError("a material tiles a square in colour; leave square and genome unset")
         foreign = TREE_BEHAVIOURS if self.is_material else RECIPE_BEHAVIOURS
         for axis in chain(self.reference, *(island.behaviours for island in self.islands)):
             if axis.name in foreign:

@@ -6,12 +6,11 @@
 #include "entropy.h"
 #include "gaussian_ssim.h"
 #include "geometry.h"
+#include "palette.h"
 #include "pixels.h"
 #include "ssim.h"
 #include "texture.h"
 #include "wavelet.h"
-
-#include "palette.h"
 
 static const tg_measure measures[] = {
     {"direct", prepare_direct, score_direct},

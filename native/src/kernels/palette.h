@@ -1,6 +1,7 @@
 /* Turns three fields into a picture with a target's colours, by rank. */
 #pragma once
 #include "histogram.h"
+#include "sheets.h"
 
 /* The field's values at the quantiles, in levels. A level's pixels are spread evenly across it. */
 static void find_knots(const uint8_t *field, size_t size, const float *quantiles, float *knots) {

@@ -96,9 +96,11 @@ def evolve(
         list[Path] | None,
         Argument(metavar="[TARGET]...", help="A picture, or several. Default: a sample."),
     ] = None,
-    engine: Annotated[str | None, Option(metavar="gp|im|me|dme", help="Default: me.")] = None,
+    engine: Annotated[
+        str | None, Option(metavar="gp|im|me|dme", help="Default: dme for materials, else me.")
+    ] = None,
     fitness: Annotated[
-        str | None, Option(metavar="NAME", help="A measure, or a sum a=1,b=2. Default: wavelet.")
+        str | None, Option(metavar="NAME", help="A measure, or a sum a=1,b=2. Default: texture.")
     ] = None,
     behaviour: Annotated[
         list[str] | None,
@@ -116,6 +118,9 @@ def evolve(
             metavar="L,T,R,B|CORNERS",
             help="Use this rectangle, or straighten four corners X,Y,X,Y,X,Y,X,Y. In pixels or %.",
         ),
+    ] = None,
+    start: Annotated[
+        Path | None, Option("--from", metavar="TREE.json", help="Go on from this texture.")
     ] = None,
     preset: Preset = None,
     config: Annotated[Path | None, Option(metavar="FILE", help="A TOML config.")] = None,
@@ -147,6 +152,7 @@ def evolve(
         "genome": genome,
         "size": size,
         "crop": crop,
+        "start": start,
         "preset": preset,
         "evaluations": evals,
         "time": time,

@@ -1,25 +1,27 @@
 """Recipes as ordinary textures: coloured, sharp, and with the grain that the search cannot see."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import expressions
-from ..backends import Backend
+from ..backends import backend_for, workers_for
 from ..compiler.table import CONSTANT
 from ..native.paint import Palette
 from ..native.trees import NODE
-from ..native.workers import Workers
-from ..rendering import Pixels
+from ..rendering import Pixels, render
+from ..settings import Settings
 from ..texture import Texture, parse
-from . import recipe
+from . import grain, recipe
 from .formula import express
 from .searching import Easel
 
 _SOFTNESS = 0.3  # of the search's edges; reducing the picture gives the rest back
-_DETAIL_CELLS = 200  # across, for the first octave beyond the search's
+
+_Formula = tuple[list[str], dict[str, str]]  # trees and shared subtrees
 
 
 def _curve(field: int, values: Iterable[float]) -> str:
@@ -38,9 +40,7 @@ def _rounded(genome: bytes) -> bytes:
     return nodes.tobytes()
 
 
-def _coloured(
-    genome: bytes, knots: NDArray[np.float32], palette: Palette, detail: Sequence[float]
-) -> bytes:
+def _coloured(genome: bytes, knots: NDArray[np.float32], palette: Palette) -> _Formula:
     """What `Painter` does to pixels, as ops."""
     fields, shared = expressions.write(_rounded(genome))
     for field, text in enumerate(fields):
@@ -54,32 +54,30 @@ def _coloured(
             shared[f"tint{field}"] = f"mul({_curve(0, spread)}, {_curve(field, curve)})"
             shares = zip(channels, direction, strict=True)
             channels = [f"layer({text}, tint{field}, {share:g})" for text, share in shares]
-    if any(detail):
-        shared["detail"] = "1"
-        for octave, amount in enumerate(detail):
-            cells = _DETAIL_CELLS << octave
-            band = f"noise(0, 0, {cells}, {cells}, {900 + octave})"
-            shared["detail"] = f"layer({shared['detail']}, {band}, {amount:g})"
-        channels = [f"mul({text}, detail)" for text in channels]
-    return parse(channels[:1] if len(set(channels)) == 1 else channels, shared).genome
+    return channels[:1] if len(set(channels)) == 1 else channels, shared
 
 
-def textures_of(
-    genomes: Iterable[bytes],
-    target: Pixels,
-    detail: Sequence[float],
-    backend: Backend,
-    workers: Workers,
-) -> list[Texture]:
+def _grained(formula: _Formula, amounts: list[float], side: int) -> Texture:
+    channels, shared = formula
+    factor = "1"
+    for octave, amount in enumerate(amounts):
+        if amount:
+            factor = f"layer({factor}, {grain.noise_for(side << octave, 900 + octave)}, {amount})"
+    if factor != "1":
+        channels = [f"mul({text}, grain)" for text in channels]
+    return parse(channels, shared | {"grain": factor})
+
+
+def textures_of(genomes: Iterable[bytes], target: Pixels, settings: Settings) -> list[Texture]:
     """Each one's notes hold its recipe, from which a search can go on."""
-    recipes, easel = recipe.unpack(genomes), Easel(target, backend, workers)
+    backend, (height, width) = settings.backend_to_show, target.shape[:2]
+    easel = Easel(target, backend_for(backend), workers_for(settings.threads))
+    recipes, wanted = recipe.unpack(genomes), grain.wanted_by(target, settings.detail or ())
     knots = [row for _, some in easel.draw(express(recipes)) for row in some]
-    return [
-        Texture(
-            _coloured(fields, own_knots, easel.painter.palette, detail),
-            notes={"seamless": True, "recipe": recipe.to_text(genes)},
-        )
-        for genes, fields, own_knots in zip(
-            recipes, express(recipes, _SOFTNESS).genomes(), knots, strict=True
-        )
-    ]
+    sharp, textures = express(recipes, _SOFTNESS).genomes(), []
+    for genes, fields, own_knots in zip(recipes, sharp, knots, strict=True):
+        formula = _coloured(fields, own_knots, easel.painter.palette)
+        doubled = render(parse(*formula), (2 * width, 2 * height), 1, backend)
+        texture = _grained(formula, grain.amounts(wanted, doubled, backend), max(width, height))
+        textures.append(replace(texture, notes={"seamless": True, "recipe": recipe.to_text(genes)}))
+    return textures

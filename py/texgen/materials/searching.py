@@ -79,7 +79,7 @@ class Easel:
             orders = whole_pictures(genomes[start : start + self._chunk])
             orders.slots[:] *= 3
             self._backend(orders, canvas, self._workers)
-            planes = orders.slots[:, np.newaxis] + np.arange(3, dtype=np.uint32)
+            planes = np.arange(3 * len(orders.slots), dtype=np.uint32).reshape(-1, 3)
             pictures = Pictures(len(canvas.xs), len(canvas.ys), canvas.slots, planes)
             yield pictures, self.painter(pictures)
 

@@ -10,85 +10,72 @@ from numpy.typing import NDArray
 
 from .recipe import LAYER, LENGTH, Recipes, layers_of, unpack
 
-Range = tuple[float, float] | float
+Ranges = dict[str, tuple[float, float] | float]
 
 
 class Style(NamedTuple):
     generator: str
-    is_structure: bool  # it can only be the first layer
-    ranges: dict[str, Range]
+    ranges: Ranges
+    is_structure: bool = False  # it can only be the first layer
     # Noise can imitate the statistics of objects but not their look, so objects that fit nearly
     # as well are preferred.
     head_start: float = 0
 
 
-_FLAT: dict[str, Range] = {"cover": 0, "tone": 0, "tone1": 0, "tone2": 0}
-_SMOOTH: dict[str, Range] = _FLAT | {"low": 0, "width": 1, "bevel": 1, "patchy": 0, "ragged": 0}
+_FLAT: Ranges = {"cover": 0, "tone": 0, "tone1": 0, "tone2": 0}
+_SMOOTH: Ranges = _FLAT | {"low": 0, "width": 1, "bevel": 1, "patchy": 0, "ragged": 0}
 _SMOOTH |= {"level": 0, "level1": 0, "level2": 0}
-_LINES: dict[str, Range] = {"slope1": 0, "slope2": 0, "low": (0, 0.05), "width": (0.02, 0.5)}
-_SOLID: dict[str, Range] = {"cover": (0.7, 1), "patchy": (0, 0.03), "ragged": (0, 0.02)}
+_LINES: Ranges = {"slope1": 0, "slope2": 0, "low": (0, 0.05), "width": (0.02, 0.5)}
+_SOLID: Ranges = {"cover": (0.7, 1), "patchy": (0, 0.03), "ragged": (0, 0.02)}
 _SOLID |= {"slope1": 0, "slope2": 0}
 
+
+def _cells(least: int, most: int) -> Ranges:
+    return {"across": (least, most), "down": (least, most)}
+
+
+_FIXED_SLOPES: Ranges = {"slope": 0, "slope1": 0, "slope2": 0}
+
 STYLES = {
-    "rough": Style("fractal", False, _SMOOTH | {"a": (0.4, 0.95), "b": 0, "warp": (0, 0.5)}),
-    "stains": Style(
-        "fractal", False,
-        _FLAT | {"a": (0.5, 1), "b": 0, "low": (0.3, 0.8), "width": (0.05, 0.5), "bevel": (0.1, 0.6),
-                 "ragged": (0.01, 0.1), "warp": (0, 0.5), "relief": (-1, 1)},
-    ),
-    "veins": Style(
-        "fractal", False,
-        _FLAT | _LINES | {"a": (0.2, 0.8), "b": 1, "c": 0, "patchy": (0, 0.1), "ragged": (0, 0.03),
-                          "across": (1, 24), "down": (1, 24)},
-    ),
-    "stripes": Style("waves", False, _SMOOTH | {"a": (0.05, 1), "c": (0, 0.6), "warp": (0, 0.4)}),
-    "cracks": Style(
-        "cells", False,
-        _FLAT | _LINES | {"a": (0.8, 1), "warp": (0.15, 0.9), "patchy": (0, 0.12), "ragged": (0, 0.04),
-                          "tone": (0, 0.5), "across": (2, 32), "down": (2, 32)},
-    ),
-    "creases": Style(
-        "cells", False,
-        _SMOOTH | {"a": 1, "b": (0, 0.3), "warp": (0.2, 0.9), "slope": (-0.3, 0.3),
-                   "across": (2, 40), "down": (2, 40)},
-    ),
-    "flecks": Style(
-        "scatter", False,
-        _FLAT | {"a": (0, 0.4), "b": (0, 0.5), "c": (0.7, 1), "low": (0.2, 0.8), "width": (0.3, 1),
-                 "bevel": (0.5, 1), "warp": (0.3, 1), "ragged": (0.03, 0.2), "slope": 0, "slope1": 0,
-                 "slope2": 0, "across": (4, 64), "down": (4, 64)},
-        head_start=-0.1,
-    ),
-    "blades": Style(
-        "scatter", False,
-        {"a": (0.8, 1), "b": (0.6, 1), "low": 0, "width": (0.1, 1), "cover": (0, 0.8),
-         "warp": (0.1, 0.7), "across": (12, 40), "down": (12, 40), "patchy": 0, "ragged": 0},
-        head_start=0.1,
-    ),
-    "stones": Style(
-        "cells", True,
-        _SOLID | {"a": (0.8, 1), "b": (0.1, 1), "low": (0, 0.06), "width": (0.02, 0.3),
-                  "bevel": (0.1, 0.8), "warp": (0.05, 0.4), "slope": (0, 2), "tone": (0.3, 3),
-                  "level": (0.3, 2), "across": (3, 24), "down": (3, 24)},
-        head_start=0.15,
-    ),
-    "pebbles": Style(
-        "scatter", True,
-        _SOLID | {"a": (0.7, 1), "b": (0.1, 0.4), "c": (0.2, 0.9), "low": (0, 0.1), "width": (0.1, 0.7),
-                  "bevel": (0.4, 1), "warp": (0.1, 0.5), "slope": (0.5, 2), "level": (0, 2),
-                  "tone": (0.3, 3), "across": (4, 32), "down": (4, 32)},
-        head_start=0.3,
-    ),
-    "tiles": Style(
-        "bricks", True,
-        _SOLID | {"low": (0, 0.3), "width": (0.02, 0.1), "bevel": (0.03, 0.2), "warp": (0, 0.03),
-                  "patchy": (0, 0.01), "ragged": (0, 0.008), "slope": (-0.3, 0.5)},
-    ),
-    "cloth": Style(
-        "weave", True,
-        _SOLID | {"low": 0, "width": (0.2, 1), "bevel": 1, "warp": (0, 0.15), "cover": (0, 1),
-                  "across": (8, 64), "down": (8, 64)},
-    ),
+    "rough": Style("fractal", _SMOOTH | {"a": (0.4, 0.95), "b": 0, "warp": (0, 0.5)}),
+    "stains": Style("fractal", _FLAT | {
+        "a": (0.5, 1), "b": 0, "low": (0.3, 0.8), "width": (0.05, 0.5), "bevel": (0.1, 0.6),
+        "ragged": (0.01, 0.1), "warp": (0, 0.5), "relief": (-1, 1),
+    }),
+    "veins": Style("fractal", _FLAT | _LINES | _cells(2, 24) | {
+        "a": (0.2, 0.8), "b": 1, "c": 0, "patchy": (0, 0.1), "ragged": (0, 0.03),
+    }),
+    "stripes": Style("waves", _SMOOTH | {"a": (0.05, 1), "c": (0, 0.6), "warp": (0, 0.4)}),
+    "cracks": Style("cells", _FLAT | _LINES | _cells(2, 32) | {
+        "a": (0.8, 1), "warp": (0.15, 0.9), "patchy": (0, 0.12), "ragged": (0, 0.04),
+        "tone": (0, 0.5),
+    }),
+    "creases": Style("cells", _SMOOTH | _cells(2, 40) | {
+        "a": 1, "b": (0, 0.3), "warp": (0.2, 0.9), "slope": (-0.3, 0.3),
+    }),
+    "flecks": Style("scatter", _FLAT | _FIXED_SLOPES | _cells(4, 64) | {
+        "a": (0, 0.4), "b": (0, 0.5), "c": (0.7, 1), "low": (0.2, 0.8), "width": (0.3, 1),
+        "bevel": (0.5, 1), "warp": (0.3, 1), "ragged": (0.03, 0.2),
+    }, head_start=-0.1),
+    "blades": Style("scatter", _cells(12, 40) | {
+        "a": (0.8, 1), "b": (0.6, 1), "low": 0, "width": (0.1, 1), "cover": (0, 0.8),
+        "warp": (0.1, 0.7), "patchy": 0, "ragged": 0,
+    }, head_start=-0.1),
+    "stones": Style("cells", _SOLID | _cells(3, 24) | {
+        "a": (0.8, 1), "b": (0.1, 1), "low": (0, 0.06), "width": (0.02, 0.3), "bevel": (0.1, 0.8),
+        "warp": (0.05, 0.4), "slope": (0, 2), "tone": (0.3, 3), "level": (0.3, 2),
+    }, is_structure=True, head_start=0.2),
+    "pebbles": Style("scatter", _SOLID | _cells(4, 32) | {
+        "a": (0.7, 1), "b": (0.1, 0.4), "c": (0.2, 0.9), "low": (0, 0.1), "width": (0.1, 0.7),
+        "bevel": (0.4, 1), "warp": (0.1, 0.5), "slope": (0.5, 2), "level": (0, 2), "tone": (0.3, 3),
+    }, is_structure=True, head_start=0.25),
+    "tiles": Style("bricks", _SOLID | {
+        "low": (0, 0.3), "width": (0.02, 0.1), "bevel": (0.03, 0.2), "warp": (0, 0.03),
+        "patchy": (0, 0.01), "ragged": (0, 0.008), "slope": (-0.3, 0.5),
+    }, is_structure=True),
+    "cloth": Style("weave", _SOLID | _cells(8, 64) | {
+        "low": 0, "width": (0.2, 1), "bevel": 1, "warp": (0, 0.15), "cover": (0, 1),
+    }, is_structure=True),
 }  # fmt: skip
 
 

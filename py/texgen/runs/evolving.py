@@ -1,5 +1,6 @@
 """`evolve` and `resume`."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -7,13 +8,15 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from .. import backends, files, images, photos
+from .. import backends, files, images, photos, treefile
 from .. import config as configs
 from ..errors import TexgenError, within
 from ..files import PathLike
 from ..images import ImageSource
+from ..rendering import Pixels
 from ..search.loop import SearchState
 from ..settings import Settings
+from ..texture import Texture
 from . import folder as folders
 from . import session
 from .results import Run
@@ -30,6 +33,10 @@ def _resolved(base: Mapping[str, Any], options: Mapping[str, Any]) -> Settings:
         for key, v in options.items()
         if v is not None
     }
+    start = given.get("start")
+    if isinstance(start, Texture | os.PathLike | str):
+        texture = start if isinstance(start, Texture) else treefile.load(start)
+        given["start"] = treefile.dumps(texture).decode()
     if given.keys() & _BUDGET:  # a new budget replaces the old one whole
         base = {key: value for key, value in base.items() if key not in _BUDGET}
     return configs.resolve(configs.overridden(base, given))
@@ -41,6 +48,15 @@ def settings_for(
     base = config or {} if isinstance(config, Mapping | None) else configs.read(config)
     settings = _resolved(base, options)
     return replace(settings, backend=backends.usable(settings.backend))
+
+
+def prepared(source: ImageSource, settings: Settings) -> tuple[Settings, Pixels]:
+    """The target, and settings that hold what a material needs of the photo beyond it."""
+    if settings.is_material and settings.detail is None:
+        from ..materials.grain import finer_than_search
+
+        settings = replace(settings, detail=finer_than_search(source, settings))
+    return settings, photos.prepare(source, **photos.preparation(settings))
 
 
 def name_of(source: ImageSource) -> str:
@@ -59,9 +75,9 @@ def evolve(
     """Search for textures like `target`, a file or an array, and write the run to a new folder.
 
     `options` are keys of the config (`engine`, `fitness`, `preset`, `evals`, `time`, `seed`,
-    `crop`, `threads` and the rest), and they override `config`. `scheduler` is the address of
-    a Dask cluster. `progress` is called after each generation. Ctrl-C saves the run and raises
-    `Interrupted`.
+    `crop`, `threads` and the rest), and they override `config`. `start` is a texture or a tree
+    file to go on from. `scheduler` is the address of a Dask cluster. `progress` is called after
+    each generation. Ctrl-C saves the run and raises `Interrupted`.
     """
     return evolve_with(target, config, options, out, scheduler, progress)
 
@@ -77,7 +93,7 @@ def evolve_with(
     """`evolve`, for options that come from outside and may have any name."""
     settings = settings_for(config, options)
     source = (settings.target or SAMPLE) if target is None else target
-    pixels = photos.prepare(source, **photos.preparation(settings))
+    settings, pixels = prepared(source, settings)
     with session.searcher(settings, pixels, scheduler) as search:
         folder = folders.create_for(name_of(source)) if out is None else files.make_folder(out)
         with folders.held(folder):

@@ -47,7 +47,7 @@ def _ticks(axis: Axis, every: int) -> list[tuple[float, str]]:
     if axis.name in ("style", "layers") and axis == Axis(axis.name):
         names = STYLES if axis.name == "style" else (f"{edge:g}" for edge in axis.edges[:-1])
         return [(k + 0.5, name) for k, name in enumerate(names)]
-    return [(k, f"{edge:.4g}") for k, edge in enumerate(axis.edges)][::every]
+    return [(k, f"{axis.edges[k]:.4g}") for k in range(0, len(axis.edges), every)]
 
 
 class _Painter:

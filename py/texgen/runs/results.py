@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 
 from .. import __version__, files, images, treefile
-from ..backends import backend_for, workers_for
+from ..backends import workers_for
 from ..colour import RampFitter
 from ..errors import TexgenError
 from ..measures import MEASURES, Objective, describe, sees_colour, weights_of, worst_of
@@ -102,8 +102,7 @@ def elites_of(state: SearchState, settings: Settings, island: int, target: Pixel
     if settings.is_material:
         from ..materials.finishing import textures_of
 
-        tools = backend_for(settings.backend_to_show), workers_for(settings.threads)
-        plain = textures_of(members.genomes, target, settings.detail or (), *tools)
+        plain = textures_of(members.genomes, target, settings)
     else:
         plain = list(map(Texture, members.genomes))
     textures = [

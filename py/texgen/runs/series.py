@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from .. import config as configs
-from .. import files, images, photos, treefile
+from .. import files, images, treefile
 from ..errors import TexgenError, within
 from ..files import PathLike
 from ..images import ImageSource
@@ -111,19 +111,19 @@ def evolve_many_with(
     if isinstance(targets, str | OsPath) or not len(targets):
         raise TexgenError("evolve_many needs a list of one or more pictures")
     settings, names = evolving.settings_for(config, options), _names(targets)
-    prepared = [photos.prepare(target, **photos.preparation(settings)) for target in targets]
-    for name, pixels in zip(names, prepared, strict=True):
-        with within(name), session.searcher(settings, pixels, scheduler):
+    prepared = [evolving.prepared(target, settings) for target in targets]
+    for name, (own, pixels) in zip(names, prepared, strict=True):
+        with within(name), session.searcher(own, pixels, scheduler):
             pass  # a measure may refuse a target, or the scheduler be away
     folder = folders.create_for("series") if out is None else files.make_folder(out)
     with folders.held(folder):
         folders.require_empty(folder)
-        for name, pixels in zip(names, prepared, strict=True):
-            session.begin(files.make_folder(folder / name), settings, pixels)
+        for name, (own, pixels) in zip(names, prepared, strict=True):
+            session.begin(files.make_folder(folder / name), own, pixels)
         listed = msgspec.json.encode(_List("texgen-series", 1, names))
         files.write(folder / folders.SERIES, msgspec.json.format(listed) + b"\n", durable=True)
-        own = {"threads": settings.threads, "scheduler": scheduler, "progress": progress}
-        return _carry_on(folder, names, own)
+        rest = {"threads": settings.threads, "scheduler": scheduler, "progress": progress}
+        return _carry_on(folder, names, rest)
 
 
 def resume_many(folder: PathLike, **options: Any) -> Series:
