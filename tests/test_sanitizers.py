@@ -19,6 +19,8 @@ SUITES = [
     "search",
     "measures",
     "semantic",
+    "materials/test_generators.py",
+    "materials/test_material_search.py",
 ]
 
 
@@ -42,5 +44,14 @@ def test_the_c_is_clean_under_sanitizers(tmp_path):
     where = [sys.executable, "-c", "from texgen.native import _core; print(_core.__file__)"]
     assert subprocess.check_output(where, env=environment, text=True).startswith(str(site))
     suites = [ROOT / "tests" / name for name in SUITES]
-    tests = [sys.executable, "-m", "pytest", "-qx", "--capture=sys", "-k", "not pyribs", *suites]
+    tests = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-qx",
+        "--capture=sys",
+        "-k",
+        "not pyribs and not instruction_set and not back_end",
+        *suites,
+    ]
     subprocess.run(tests, env=environment, check=True)

@@ -18,7 +18,7 @@ import tomli_w
 from . import files
 from .errors import TexgenError, unknown
 from .files import PathLike
-from .measures import COLOUR_BEHAVIOURS, is_thesis, parse_fitness, sees_colour
+from .measures import COLOUR_BEHAVIOURS, TREE_BEHAVIOURS, is_thesis, parse_fitness, sees_colour
 from .settings import MAX_ISLANDS, MAX_REFERENCE_CELLS, Axis, IslandSettings, Settings
 from .starting import founders, recipe_in, start_of
 
@@ -183,8 +183,12 @@ def _defaults(given: Config) -> dict[str, Any]:
         defaults |= {"genome": "rgb"} if start.channels == 3 else {}
     entries = given["islands"] if isinstance(given.get("islands"), list) else []
     for entry in (at for at in (given, *entries) if isinstance(at, Mapping)):
-        is_for_trees |= "breeding" in entry
-        is_for_trees |= _normalised(entry).get("fitness", "texture") != "texture"
+        spelt = _normalised(entry)
+        axes = spelt["behaviours"] if isinstance(spelt.get("behaviours"), list) else []
+        is_for_trees |= "breeding" in entry or spelt.get("fitness", "texture") != "texture"
+        is_for_trees |= any(
+            isinstance(at, dict) and at.get("name") in TREE_BEHAVIOURS for at in axes
+        )
     if given.get("language", "trees" if is_for_trees else "materials") != "materials":
         return defaults | {"fitness": "wavelet"}
     return merged(defaults, MATERIALS, {"language": "materials", "fitness": "texture"})

@@ -37,7 +37,12 @@ FORMULAS = {
     "mix": lambda a, b, t: a + (b - a) * np.clip(t, 0, 1),
     "linstep": lambda a, low, high: np.clip((a - low) / np.maximum(high - low, 1e-6), 0, 1),
     "sigmoid": lambda a: 1 / (1 + np.exp(-a)),
+    "layer": lambda under, field, amount: under + field * amount,
+    "light": lambda surface, height, nearer: surface + height - nearer,
+    "squash": lambda a: 0.5 + 0.5 * a / (1 + abs(a)),
 }
+# These are checked in materials/test_generators.py.
+PATTERNS = {"noise", "fractal", "waves", "cells", "scatter", "bricks", "weave", "relief", "coat"}
 
 
 def centres(width, height):
@@ -53,7 +58,7 @@ def levels(values):
 def test_nothing_is_missing_from_a_dialect_or_from_this_suite():
     assert set(c_dialect.SPELLINGS) == set(numpy_dialect.SPELLINGS) == set(PRIMITIVES)
     assert {line.name for step in TABLE.steps.values() for line in step.lines} <= set(PRIMITIVES)
-    assert set(FORMULAS) == set(TABLE.ops)
+    assert set(FORMULAS) | PATTERNS == set(TABLE.ops)
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
@@ -66,7 +71,8 @@ def test_each_op_follows_its_formula_at_every_level_of_hoisting(backend):
         "add(x, mul(y, 0.3))": x + 0.3 * y,
     }
     names, cases = list(arguments), {}
-    for name, op in TABLE.ops.items():
+    for name in FORMULAS:
+        op = TABLE.ops[name]
         for start, stride in np.ndindex(4, 2):
             chosen = [names[(start + k * (stride + 1)) % 4] for k in range(op.arity)]
             if len(set(chosen)) == len(chosen):

@@ -103,6 +103,9 @@ static ledger describe(texture_target *t, bool is_target, const tg_picture *p, t
             colours[c] = describe_level(&w, &v, c, depth);
         }
     }
+    w.ledger.weight = 1;
+    for (int c = 0; c < COLOURS; c++)
+        put(&w.ledger, 0.01, plane_mean(c ? c > 1 ? p->blue : p->green : p->red, p->size));
     return w.ledger;
 }
 

@@ -44,8 +44,7 @@ def _unit_strength(backend: str) -> float:
 
 def finer_than_search(source: ImageSource, settings: Settings) -> tuple[float, ...]:
     """The photo's strengths at twice the search's size, four times and so on, while it has them."""
-    options = photos.preparation(settings) | {"square": False, "even_light": False}
-    pixels = photos.prepare(source, **options | {"size": min(4096, settings.size << 4)})
+    pixels = photos.prepare(source, min(4096, settings.size << FINER_OCTAVES + 1), settings.crop)
     whole = min(pixels.shape[:2])
     top, left = ((length - whole) // 2 for length in pixels.shape[:2])
     square = pixels[top : top + whole, left : left + whole]

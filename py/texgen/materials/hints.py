@@ -5,6 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from PIL.ImageFilter import GaussianBlur
+
+from .. import images
 from ..rendering import Pixels
 
 MAX_COUNT = 64
@@ -54,3 +57,12 @@ def find(target: Pixels) -> Hints:
     fx, fy = np.meshgrid(np.fft.fftfreq(columns, 1 / columns), np.fft.fftfreq(rows, 1 / rows))
     chances = ((power**2 * np.sqrt(np.hypot(fx, fy))).round(3) + 1e-9).cumsum()
     return Hints((upright, level), np.dstack([fx, fy]).reshape(-1, 2), chances / chances[-1])
+
+
+def shadowiness(target: Pixels) -> float:
+    """From 0 to 1: how strongly the photo has the small shadows that lie between objects."""
+    grey = images.to_image(target).convert("L")
+    sharp, soft = (
+        np.asarray(grey.filter(GaussianBlur(grey.width * r / 128)), float) for r in (1, 3)
+    )
+    return float(np.clip(((sharp - soft).std() / (soft.mean() + 1) - 0.07) / 0.06, 0, 1).round(2))

@@ -15,7 +15,9 @@ _GENERATORS = np.array([style.generator for style in STYLES.values()])
 
 
 def _size_noises(common: Named) -> None:
-    stretch = np.sqrt(common["grain_shape"])
+    stretch = 2 ** (
+        np.rint(2 * np.log2(common["grain_shape"])) / 4
+    )  # few sizes, so they are reused
     sizes: dict[str, float | Numbers] = {"patch": common["patch_cells"]}
     sizes |= {f"grain{k}": cells for k, cells in enumerate(GRAIN)}
     sizes |= {f"tint{k}": cells for k, cells in enumerate(TINTS)}

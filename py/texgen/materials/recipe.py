@@ -15,7 +15,7 @@ Numbers: TypeAlias = NDArray[np.float64]
 
 MAX_LAYERS = 4
 GRAIN = (3, 6, 12, 24, 48, 80)  # cells across, for each band
-TINTS = (3, 9, 30)  # likewise, for the tints' own noise
+TINTS = (3, 9, 26, 72)  # likewise, for the tints' own noise
 FIELDS = ("", "1", "2")  # how the names of each field's genes end
 
 
@@ -47,7 +47,7 @@ _TINT = Gene(-2, 2, "signed", 0.35)
 
 COMMON = {
     "layers": Gene(1, MAX_LAYERS + 1, "whole", 0),
-    "seed": _SEED._replace(rate=0.15),
+    "seed": _SEED._replace(rate=0.03),
     "grain_shape": Gene(1 / 12, 12, "log", 0.6),
     **{f"grain{band}": Gene(0, 0.6, "signed", 0.8) for band in range(len(GRAIN))},
     **{

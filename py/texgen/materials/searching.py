@@ -24,7 +24,6 @@ from .styles import STYLES, styles_of
 _LITTER = 8  # children of one parent, which the tape draws in turn and from mostly kept results
 _KEPT_BYTES = 16 << 20  # for each thread
 _CANVAS_BYTES = 8 << 20
-_HEAD_STARTS = np.array([style.head_start for style in STYLES.values()])
 
 
 class RecipeVariation:
@@ -100,6 +99,10 @@ class RecipeEvaluator:
     ) -> None:
         self._settings, self._target, self._workers = settings, target, workers
         self._easel = Easel(target, backend, workers)
+        starts = np.array([style.head_start for style in STYLES.values()])
+        # Without shadows in the photo, a style of objects has a handicap instead.
+        belief = np.where(starts > 0, 1.75 * hints.shadowiness(target) - 0.75, 1)
+        self._head_starts = settings.priors * starts * belief
         self._objectives: dict[tuple[str, ...], Objective] = {}
 
     def __call__(
@@ -115,5 +118,5 @@ class RecipeEvaluator:
         genomes, traits = express(recipes), _traits(recipes)
         values, described = self._objectives[key].over(at for at, _ in self._easel.draw(genomes))
         values += settings.layer_cost * traits["layers"]
-        values -= settings.priors * _HEAD_STARTS[traits["style"].astype(np.intp)]
+        values -= self._head_starts[traits["style"].astype(np.intp)]
         return values, described | traits

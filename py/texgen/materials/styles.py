@@ -61,11 +61,11 @@ STYLES = {
         "a": (0.8, 1), "b": (0.6, 1), "low": 0, "width": (0.1, 1), "cover": (0, 0.8),
         "warp": (0.1, 0.7), "patchy": 0, "ragged": 0,
     }, head_start=-0.1),
-    "stones": Style("cells", _SOLID | _cells(3, 24) | {
+    "stones": Style("cells", _SOLID | _cells(4, 24) | {
         "a": (0.8, 1), "b": (0.1, 1), "low": (0, 0.06), "width": (0.02, 0.3), "bevel": (0.1, 0.8),
         "warp": (0.05, 0.4), "slope": (0, 2), "tone": (0.3, 3), "level": (0.3, 2),
     }, is_structure=True, head_start=0.2),
-    "pebbles": Style("scatter", _SOLID | _cells(4, 32) | {
+    "pebbles": Style("scatter", _SOLID | _cells(5, 32) | {
         "a": (0.7, 1), "b": (0.1, 0.4), "c": (0.2, 0.9), "low": (0, 0.1), "width": (0.1, 0.7),
         "bevel": (0.4, 1), "warp": (0.1, 0.5), "slope": (0.5, 2), "level": (0, 2), "tone": (0.3, 3),
     }, is_structure=True, head_start=0.25),

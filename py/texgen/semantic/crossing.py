@@ -44,6 +44,10 @@ def _breeder() -> Breeder:
     )
 
 
+def _tiling_mask(seed: int) -> bytes:
+    return parse(f"sigmoid(mul(4, noise(0, 0, 3, 3, {seed % 1024})))").genome
+
+
 def _mask(breeder: Breeder, seed: int) -> bytes:
     """A random amount that shows both parents, and passes gently between them.
 
@@ -73,16 +77,19 @@ def cross_many(
     if align not in OPERATORS:
         raise unknown("alignment", align, OPERATORS)
     listed, breeder = [int(checked_seed(seed)) for seed in seeds], _breeder()
+    tiles = all(parent.notes.get("seamless") for parent in (a, b))
     if align == "subtree":
         recipients, donors = (Batch.of([parent.genome] * len(listed)) for parent in (a, b))
         genomes = breeder.cross(recipients, donors, np.array(listed, np.uint64)).genomes()
         children = [replace(a, genome=genome) for genome in genomes]
     else:
         aligner = aligner_for(align, depth, costs)
-        masks = Batch.of(_mask(breeder, seed) for seed in listed)
+        masks = Batch.of(_tiling_mask(seed) if tiles else _mask(breeder, seed) for seed in listed)
         children = blend_many(a, b, masks, listed, aligner)
     return [
-        replace(child, notes={"crossover": align, "seed": seed})
+        replace(
+            child, notes={"crossover": align, "seed": seed} | ({"seamless": True} if tiles else {})
+        )
         for child, seed in zip(children, listed, strict=True)
     ]
 

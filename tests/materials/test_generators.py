@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+
+import texgen
+from texgen.compiler import numpy_dialect
+from texgen.native.lower import lower
+from texgen.native.workers import Workers
+
+GENERATORS = ["fractal", "waves", "cells", "scatter", "bricks", "weave"]
+WARP = "mul(0.03, noise(0, 0, 3, 2, 9))"
+
+
+def values(text, xs, ys=None):
+    """In floats, anywhere on the plane."""
+    program = lower(texgen.parse(text).genome, Workers())
+    xs, ys = np.float32(xs), np.float32(xs if ys is None else ys)
+    return np.broadcast_to(numpy_dialect.fields(program, xs, ys)[0], (len(ys), len(xs)))
+
+
+def centres(side):
+    return (2 * np.arange(side) + 1) / side - 1
+
+
+def samples():
+    rng = np.random.default_rng(0)
+    for name in GENERATORS:
+        for across, down in [(1, 1), (5, 2), (7.4, 9)]:
+            a, b, c = rng.random(3)
+            yield f"relief({name}({WARP}, 0.3, {across}, {down}, 4, {a}, {b}, {c}), 0, 1)"
+
+
+def test_every_back_end_draws_them_alike():
+    textures = list(map(texgen.parse, samples()))
+    tape, jit, slow = (
+        texgen.render_many(textures, 50, backend=b) for b in ("tape", "jit", "numpy")
+    )
+    assert np.array_equal(tape, jit)
+    assert (abs(tape - slow.astype(int)) > 1).mean() < 1e-3
+    assert (tape.std(axis=(1, 2, 3)) > 1).mean() > 0.9
+
+
+@pytest.mark.parametrize("text", list(samples()))
+def test_they_repeat_and_show_no_seam(text):
+    here = values(text, centres(64))
+    assert (abs(here - values(text, centres(64) + 2, centres(64) - 4)) > 1e-3).mean() < 0.002
+    edge, along = [1 - 1e-4, -1 + 1e-4], centres(200)
+    for pair in (values(text, edge, along).T, values(text, along, edge)):
+        assert (abs(pair[0] - pair[1]) > 0.03).mean() < 0.02
+
+
+def test_noise_is_centred_and_follows_its_seed():
+    first, second = (values(f"noise(0, 0, 30, 30, {seed})", centres(128)) for seed in (1, 2))
+    assert abs(first.mean()) < 0.1
+    assert first.std() == pytest.approx(0.8, abs=0.1)
+    assert abs(np.corrcoef(first.ravel(), second.ravel())[0, 1]) < 0.1
+
+
+def test_bricks_follow_their_formula():
+    u, v = np.meshgrid(*[(centres(96) + 1) / 2 * cells for cells in (3, 6)])
+    u = u + 0.5 * (np.floor(v) % 2)
+    to_joint = np.minimum((0.5 - abs(u % 1 - 0.5)) / 3, (0.5 - abs(v % 1 - 0.5)) / 6)
+    drawn = values("bricks(0, 0, 3, 6, 1, 0.5, 0, 0.5)", centres(96))
+    assert drawn % 1 == pytest.approx(12 * to_joint, abs=1e-3)
+    assert 16 <= len(np.unique(drawn // 1)) <= 18
+
+
+def test_unjittered_cells_are_a_grid_and_waves_have_their_frequency():
+    names = values("cells(0, 0, 4, 4, 1, 0, 0, 0)", centres(64)) // 1
+    assert np.array_equal(names, names[::16, ::16].repeat(16, 0).repeat(16, 1))
+    power = abs(np.fft.rfft(values("waves(0, 0, 3, 3, 1, 0.875, 0, 0)", centres(64)))).mean(axis=0)
+    assert abs(1 + power[1:].argmax() - 12) <= 1
+
+
+@pytest.mark.parametrize("name", GENERATORS)
+def test_absurd_arguments_give_a_pattern_all_the_same(name):
+    for number in ("8e37", "-8e37", "0", "div(1, x)"):
+        drawn = values(f"{name}({', '.join([number] * 8)})", centres(9))
+        assert ((drawn >= 0) & (drawn < 256)).all()
