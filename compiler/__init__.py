@@ -5,4 +5,7 @@ lowering. A dialect spells the primitives: `numpy_dialect` runs them and `c_dial
 `tape` and `jit` wrap printed steps in a pixel loop, which `cache` compiles and loads.
 """
 
-from . import generators as generators  # its ops join the table
+# Their ops join the table.
+from . import generators as generators
+from . import maths as maths
+from . import shapes as shapes

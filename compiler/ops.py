@@ -101,3 +101,4 @@ def sigmoid(a: Value) -> Value:
 
 
 THESIS_OPS = ("add", "sub", "mul", "div", "sin", "cos", "pow", "log10")
+RICH_OPS = (*THESIS_OPS, "min", "max", "abs", "radius")

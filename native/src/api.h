@@ -184,3 +184,12 @@ bool tg_splice(tg_workers *workers, const tg_language *language, const tg_genome
 
 /* dispatch.c. The instruction set in use: the CPU's best, unless $TEXGEN_ISA names a lesser. */
 const char *tg_instruction_set(void);
+
+/* mixing.c. Sums of integers, so they are the same in any order. A plane is `size` bytes, and a
+   probe `size` numbers within +-TG_PROBE_LIMIT. For each plane, `moments` gets its sum, its sum of
+   squares and its product with each probe. */
+enum { TG_PROBE_LIMIT = 8191 };
+bool tg_moments(tg_workers *workers, const uint8_t *planes, size_t count, size_t size,
+                const int16_t *probes, size_t probe_count, int64_t *moments);
+/* Three weighted sums of at most 256 planes, with `weights` as [plane, 3]. */
+void tg_weigh(const uint8_t *planes, size_t count, size_t size, const int16_t *weights, int32_t *sums);
