@@ -24,6 +24,20 @@ def wave(function):
     return lambda a: np.where(abs(a) <= 2**20, function(a), 0)
 
 
+def eased(amount):
+    held = np.clip(amount, 0, 1)
+    return held * held * (3 - 2 * held)
+
+
+def size(length):
+    return np.maximum(abs(length), 1e-6)
+
+
+def oval(a, b, centre_a, centre_b, length, width, angle, bend):
+    turned = (a - centre_a + 1j * (b - centre_b)) * np.exp(-1j * angle)
+    return np.hypot(turned.real / size(length), (turned.imag + bend * turned.real**2) / size(width))
+
+
 # Written from the manual, in float64, independently of ops.py.
 FORMULAS = {
     "add": lambda a, b: a + b,
@@ -40,6 +54,21 @@ FORMULAS = {
     "layer": lambda under, field, amount: under + field * amount,
     "light": lambda surface, height, nearer: surface + height - nearer,
     "squash": lambda a: 0.5 + 0.5 * a / (1 + abs(a)),
+    "min": np.minimum,
+    "max": np.maximum,
+    "abs": np.abs,
+    "floor": np.floor,
+    "fract": lambda a: a % 1,
+    "sqrt": lambda a: abs(a) ** 0.5,
+    "exp": np.exp,
+    "smoothstep": lambda a, low, high: eased((a - low) / np.maximum(high - low, 1e-6)),
+    "radius": np.hypot,
+    "atan2": np.arctan2,
+    "along": lambda a, b, angle: a * np.cos(angle) + b * np.sin(angle),
+    "mirror": lambda a, at: abs(a - at),
+    "oval": oval,
+    "edge": lambda a, at, blur: eased(0.5 + (at - a) / size(blur) / 2),
+    "stripes": lambda a, at, period: 0.5 + 0.5 * wave(np.cos)(2 * np.pi * (a - at) / size(period)),
 }
 # These are checked in materials/test_generators.py.
 PATTERNS = {"noise", "fractal", "waves", "cells", "scatter", "bricks", "weave", "relief", "coat"}

@@ -23,7 +23,8 @@ _FULL_LAYERS = 120  # about what a file holds
 _LEAST_LITTERS, _MOST_LITTERS = 16, 60  # for one layer at a time
 _TURNS_A_CHALLENGE = 4  # so often, a layer must beat a new one evolved in its place
 _INHERITED, _INHERITED_BYTES = 4, 800
-_FINER, _MOST_ALIASING = 4, 2.0  # the root mean square, in levels, between the two scales
+_FINER = 4
+_MEAN_ALIASING, _PEAK_ALIASING = 1.0, 12.0  # in levels; the peak catches hairlines
 
 
 def _steady_fields(elites: list[Texture], size: tuple[int, int], backend: str) -> list[bytes]:
@@ -36,7 +37,8 @@ def _steady_fields(elites: list[Texture], size: tuple[int, int], backend: str) -
         fine = render_many([field], (size[0] * _FINER, size[1] * _FINER), 1, backend).ravel()
         rows = fine.reshape(size[1], _FINER, -1).sum(axis=1, dtype=np.int64)
         reduced = sum(rows[:, k::_FINER] for k in range(_FINER)) / _FINER**2
-        if np.mean((reduced - coarse) ** 2) <= _MOST_ALIASING**2:
+        gaps = abs(reduced - coarse)
+        if gaps.mean() <= _MEAN_ALIASING and gaps.max() <= _PEAK_ALIASING:
             steady.append(field.genome)
     return steady
 

@@ -92,5 +92,7 @@ class Mix:
     def missing(self, without: Sequence[int] = ()) -> NDArray[np.int16]:
         """The target less the mix, with some fields left out, as `[channel, pixel]`."""
         left_out = list(without)
-        missing = self._missing + weigh(self._planes[left_out], self.blend.weights[left_out]) / _UNIT
-        return np.rint(missing * _FINENESS).clip(-PROBE_LIMIT, PROBE_LIMIT).astype(np.int16)
+        missing = (
+            self._missing + weigh(self._planes[left_out], self.blend.weights[left_out]) / _UNIT
+        )
+        return np.asarray(np.rint(missing * _FINENESS).clip(-PROBE_LIMIT, PROBE_LIMIT), np.int16)

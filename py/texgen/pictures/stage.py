@@ -42,7 +42,7 @@ def _growth(settings: Settings, target: Pixels) -> Growth:
 
 def forecast(settings: Settings, target: Pixels) -> Callable[[int], float]:
     """The seconds that a timed run must leave for the stage, by its count of evaluations."""
-    if settings.time is None or not applies(settings):
+    if not applies(settings):
         return lambda _: 0.0
     pace = 0.0
 
