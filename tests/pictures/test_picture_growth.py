@@ -91,9 +91,15 @@ def test_an_elite_that_growth_cannot_beat_is_kept():
 
 
 @pytest.mark.parametrize(
-    "given", [{"preset": "thesis"}, {"fitness": "chistq"}, {"fitness": "direct=1,chistq=1"}]
+    "given",
+    [
+        {"preset": "thesis"},
+        {"fitness": "chistq"},
+        {"fitness": "direct=1,chistq=1"},
+        {"fitness": "direct", "language": "materials"},
+    ],
 )
-def test_the_preset_and_measures_without_position_do_not_grow(given):
+def test_the_preset_materials_and_measures_without_position_do_not_grow(given):
     assert not stage.applies(config.resolve(given))
 
 

@@ -27,7 +27,8 @@ class Grown(NamedTuple):
 
 
 def applies(settings: Settings) -> bool:
-    return settings.grow and weights_of(settings.islands[0].fitness).keys() <= POSITIONAL
+    measures = weights_of(settings.islands[0].fitness).keys()
+    return settings.grow and not settings.is_material and measures <= POSITIONAL
 
 
 def _trials(evaluations: int) -> int:
