@@ -16,6 +16,7 @@ import msgspec
 import tomli_w
 
 from . import files
+from .compiler.ops import THESIS_OPS
 from .errors import TexgenError, unknown
 from .files import PathLike
 from .measures import COLOUR_BEHAVIOURS, TREE_BEHAVIOURS, is_thesis, parse_fitness, sees_colour
@@ -30,6 +31,8 @@ THESIS = {
     "genome": "rgb",
     "measures": "published",
     "fit_colour": False,
+    "grow": False,
+    "breeding": {"ops": list(THESIS_OPS)},
     "population": {"elites": 0},
     "migration": {"remove": True},
 }

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct, field
 
 from . import crops
 from .backends import MAX_THREADS, BackendName
-from .compiler.ops import TABLE, THESIS_OPS
+from .compiler.ops import RICH_OPS, TABLE
 from .errors import TexgenError, unknown
 from .expressions import MAX_NODES
 from .measures import BEHAVIOURS, RECIPE_BEHAVIOURS, TREE_BEHAVIOURS, Fitness, weights_of
@@ -79,7 +79,7 @@ class Breeding(Section):
     mutation_rate: Rate = 0.3
     crossovers: dict[str, Weight] = field(default_factory=lambda: {"subtree": 1.0})
     mutations: dict[str, Weight] = field(default_factory=lambda: {"subtree": 1.0})
-    ops: Annotated[list[str], Meta(min_length=1)] = field(default_factory=lambda: list(THESIS_OPS))
+    ops: Annotated[list[str], Meta(min_length=1)] = field(default_factory=lambda: list(RICH_OPS))
     constant_scales: list[Weight] = field(default_factory=lambda: [1.0, 10.0, 100.0])
     initial_depth: tuple[NewDepth, NewDepth] = (2, 6)
     mutation_depth: NewDepth = 5
@@ -188,6 +188,7 @@ class Settings(Section, kw_only=True):
     genome: Literal["grey", "rgb"]
     measures: Literal["default", "published"] = "default"
     fit_colour: bool = True
+    grow: bool = True
     backend: BackendName = "auto"
     threads: Annotated[int, Meta(ge=1, le=MAX_THREADS)] | None = None
     start: str | None = None  # the text of a tree file

@@ -16,6 +16,7 @@ behaviours = [{ name = "entropy", intervals = 3 }, { name = "luminosity", interv
 population = { size = 50 }
 archive = { batch_size = 50 }
 fit_colour = false
+grow = false
 
 [variants]
 gp = { engine = "gp" }

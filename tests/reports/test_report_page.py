@@ -122,7 +122,8 @@ def test_unusual_runs(target, options):
     path = report("run", "elsewhere/deep")
     assert path == Path("elsewhere/deep/index.html")
     (row,) = rows(path, "runs")
-    assert (float(row["best_fitness"]), int(row["elites"])) == (run.best_fitness, len(run.elites))
+    searched = min(elite.fitness for elite in run.elites)
+    assert (float(row["best_fitness"]), int(row["elites"])) == (searched, len(run.elites))
     assert f"island {len(run.settings.islands)}" in Page(path).text
     assert "red" in Page(path).labels
 

@@ -79,7 +79,7 @@ def test_a_colour_blind_run_ends_in_the_targets_colours(target, genome):
 
 
 def test_fitted_colour_never_worsens_a_measure_that_sees_colour(target):
-    run = texgen.evolve(target, fitness="direct", evals=2000, seed=1, out="run")
+    run = texgen.evolve(target, fitness="direct", evals=2000, seed=1, grow=False, out="run")
     scores = np.array([texgen.score(target, elite.texture, "direct") for elite in run.elites])
     assert (scores <= [elite.fitness for elite in run.elites]).all()
     assert scores.min() < run.best_fitness
@@ -97,7 +97,7 @@ def test_fitted_colour_never_worsens_a_measure_that_sees_colour(target):
     ],
 )
 def test_maps_of_every_shape(target, options):
-    run = texgen.evolve(target, **{"evals": 1500, "seed": 1, "out": "run"} | options)
+    run = texgen.evolve(target, **{"evals": 1500, "seed": 1, "out": "run", "grow": False} | options)
     assert len({elite.file for elite in run.elites}) == len(run.elites)
     assert min(elite.fitness for elite in run.elites) == run.best_fitness
     assert min(Image.open("run/map.png").size) > 100

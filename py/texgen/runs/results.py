@@ -3,9 +3,10 @@
 import csv
 import io
 import math
+import time
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from ..errors import TexgenError
 from ..measures import MEASURES, Objective, describe, sees_colour, weights_of, worst_of
 from ..native.planes import Pictures
 from ..native.trees import Batch
+from ..pictures import stage
 from ..rendering import Pixels, render_many
 from ..search.loop import Row, SearchState, comparable_islands
 from ..search.members import Members
@@ -183,6 +185,20 @@ def collect(
     elites = [elite for listed in by_island for elite in listed]
     facts = best.texture, best.fitness, state.evaluations, seconds
     return Run(folder, settings, *facts, elites, history, summary)
+
+
+def grown(run: Run, target: Pixels) -> Run:
+    """The run with its best grown into a picture. After Ctrl-C, its best is only scored."""
+    began, end = time.monotonic(), run.summary["stopped_by"]
+    islands = comparable_islands(run.settings)
+    elites = (elite for elite in run.elites if elite.island - 1 in islands)
+    ranked = [elite.texture for elite in sorted(elites, key=lambda elite: elite.fitness)]
+    evaluations = 0 if end == "interrupt" else run.evaluations
+    best, fitness, was_cut = stage.grow(ranked, run.settings, target, evaluations)
+    seconds = run.seconds + time.monotonic() - began
+    facts = {"seconds": round(seconds, 3), "stopped_by": "interrupt" if was_cut else end}
+    summary = run.summary | facts | {"best_fitness": fitness}
+    return replace(run, best=best, best_fitness=fitness, seconds=seconds, summary=summary)
 
 
 def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from .. import config as configs
 from .. import files, images
 from ..errors import TexgenError
+from ..pictures import stage
 from ..rendering import Pixels
 from ..search.epoch import Archipelago
 from ..search.loop import Row, Search, SearchState, comparable_islands
@@ -46,7 +47,7 @@ class Progress:
         return min(float(island.champion.fitness.min(initial=np.inf)) for island in islands)
 
     def best_texture(self) -> Texture | None:
-        """What the run would end in now, with its colours fitted. The search is not affected."""
+        """The search's best so far, with its colours fitted. The search is not affected."""
         best, islands = self.best_fitness, self.state.islands
         champions = SearchState(0, tuple(at._replace(members=at.champion) for at in islands))
         for number in comparable_islands(self.settings):
@@ -126,6 +127,8 @@ def carry_on(
     def seconds() -> float:
         return earlier_seconds + time.monotonic() - began
 
+    growing = stage.forecast(settings, target)
+
     def save() -> None:
         checkpoint.save(folder / folders.CHECKPOINT, settings, target, state, seconds())
 
@@ -134,7 +137,10 @@ def carry_on(
         for state in search.generations(start[0], settings.evaluations):
             if progress:
                 progress(Progress(folder, settings, state, seconds(), target))
-            if settings.time is not None and seconds() >= settings.time:
+            if (
+                settings.time is not None
+                and seconds() + growing(state.evaluations) >= settings.time
+            ):
                 end = "time"
                 break
             if (now := time.monotonic()) >= due:
@@ -152,8 +158,10 @@ def carry_on(
     if progress:
         progress(Progress(folder, settings, final, seconds(), target))
     run = results.collect(folder, settings, target, final, seconds(), end)
+    if stage.applies(settings):
+        run = results.grown(run, target)
     images.write(folder / folders.PREVIEW, previews.preview(target, run.best, settings))
     results.write(run, target)
-    if end == "interrupt":
+    if run.summary["stopped_by"] == "interrupt":
         raise Interrupted(run)
     return run
