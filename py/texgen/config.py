@@ -7,7 +7,7 @@ import re
 import secrets
 import tomllib
 from collections.abc import Mapping
-from itertools import accumulate, combinations, cycle, islice
+from itertools import accumulate, combinations, cycle, islice, product
 from operator import mul
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -52,6 +52,7 @@ _PARTS = ({"greed": 1.5, "grow_rate": 0, "borrow_rate": 0}, {"greed": 2.5}, {"gr
 
 _ISLAND_KEYS = IslandSettings.__struct_fields__
 _SECTIONS = ("breeding", "archive", "population", "migration", "material", "scoring")
+_UNUSED = {"trees": ("material", "scoring"), "materials": ("breeding",)}  # by language
 _LEAST_ISLANDS = 3
 
 
@@ -208,6 +209,9 @@ def resolve(given: Config) -> Settings:
     validated(common | {"behaviours": behaviours[:2]}, IslandSettings)
 
     entries = _island_entries(config, behaviours)
+    for section in _UNUSED["materials" if is_material else "trees"]:
+        if any(section in entry for entry in (given, *entries)):
+            raise TexgenError(f"{section} has no effect where the language is {config['language']}")
     if config.get("engine") == "im":  # the thesis's 1,500 are shared out
         common = merged({"population": {"size": max(2, 1500 // len(entries))}}, common)
     parts = cycle(_PARTS if is_material and len(entries) > 1 else [{}])
@@ -248,7 +252,9 @@ def to_config(settings: Settings) -> dict[str, Any]:
     """A config that resolves to `settings`. What all islands share stands at the top level."""
     config: dict[str, Any] = _without_none(msgspec.to_builtins(settings))
     islands = config.pop("islands")
-    for key in _ISLAND_KEYS:
+    for section, entry in product(_UNUSED[settings.language], (config, *islands)):
+        entry.pop(section, None)
+    for key in list(islands[0]):
         # dme would deal out more than two top-level behaviours in pairs.
         is_dealt = key == "behaviours" and settings.engine == "dme" and len(islands[0][key]) > 2
         if not is_dealt and all(island[key] == islands[0][key] for island in islands):

@@ -138,7 +138,7 @@ class Migration(Section):
 class MaterialSettings(Section):
     """How an island breeds recipes."""
 
-    greed: Annotated[float, Meta(ge=1, le=1000)] = 4
+    greed: Annotated[float, Meta(ge=1, le=1000)] = 4.0
     grow_rate: Annotated[float, Meta(ge=0, le=0.45)] = 0.1
     borrow_rate: Annotated[float, Meta(ge=0, le=0.5)] = 0.05
     hints: bool = True
@@ -148,7 +148,7 @@ class Scoring(Section):
     """What a search for materials adds to the measure."""
 
     layout: bool = True
-    priors: Weight = 1
+    priors: Weight = 1.0
     layer_cost: Weight = 0.06
 
 

@@ -45,7 +45,13 @@ def losing_a_worker(cluster, work):
 def test_islands_on_a_cluster_equal_local_ones_though_a_worker_dies(
     cluster, target, findings, engine
 ):
-    options = {"engine": engine, "evals": 20_011, "seed": 1, "migration": {"interval": 3000}}
+    options = {
+        "engine": engine,
+        "fitness": "wavelet",
+        "evals": 20_011,
+        "seed": 1,
+        "migration": {"interval": 3000},
+    }
     texgen.evolve(target, out="local", **options)
     address = cluster.scheduler_address
     losing_a_worker(cluster, lambda: texgen.evolve(target, out="far", scheduler=address, **options))
@@ -56,7 +62,7 @@ def test_an_experiment_on_a_cluster_equals_a_local_one_though_a_worker_dies(
     cluster, target, findings
 ):
     Path("study.toml").write_text(
-        "seeds = 2\nevaluations = 3000\n[variants.me]\n[variants.gp]\nengine = 'gp'"
+        "seeds = 2\nevaluations = 3000\nbase.size = 24\n[variants.me]\n[variants.gp]\nengine = 'gp'"
     )
     texgen.experiment("study.toml", target, out="local", threads=1)
     texgen.experiment("study.toml", target, out="far", seeds=1, evals=1600, threads=1)

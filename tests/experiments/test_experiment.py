@@ -12,6 +12,7 @@ evaluations = 700
 seeds = 2
 targets = ["rings.png"]
 [base]
+fitness = "wavelet"
 population.size = 50
 [variants.gp]
 engine = "gp"

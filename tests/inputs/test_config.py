@@ -37,7 +37,8 @@ def test_dme_deals_out_the_pairs_of_behaviours():
 
 
 def test_the_genome_has_colour_where_anything_measures_it():
-    configs = [{}, {"fitness": "direct"}, {"behaviours": ["edges", "colourfulness"]}]
+    blind = {"fitness": "wavelet"}
+    configs = [blind, {"fitness": "direct"}, blind | {"behaviours": ["edges", "colourfulness"]}]
     assert [config.resolve(given).genome for given in configs] == ["grey", "rgb", "rgb"]
 
 
@@ -92,6 +93,7 @@ def test_options_override_every_island():
         ("[breeding]\nmutation_rate = nan", "breeding.mutation_rate"),
         ("[breeding]\nops = ['tan']", "breeding: unknown op 'tan'"),
         ("[breeding]\ninitial_depth = [5, 2]", "initial_depth"),
+        ("fitness = 'ssim'\n[material]\ngreed = 2", "material has no effect"),
         ("breeding = 3", "breeding: expected `object`"),
         ("engine = 'map'", "engine: .*'map'.* dme, gp, im, me"),
         ("seed = -1", "seed"),
@@ -102,7 +104,7 @@ def test_options_override_every_island():
         ("behaviours = 'red'", "behaviours: expected `array`"),
         ("behaviours = ['red', 'green', 'red']", "twice"),
         ("behaviours = [{name = 'red', intervals = [3, 1]}]", r"behaviours\[0\]: .*rising"),
-        ("islands = 3", "one island"),
+        ("engine = 'me'\nislands = 3", "one island"),
         ("engine = 'im'\nislands = 100000", "islands"),
         (
             "engine = 'im'\nislands = [{}, {population = {size = 0}}]",

@@ -15,7 +15,7 @@ def other(target, tmp_path):
 
 
 @pytest.mark.parametrize("preset", [None, "thesis"])
-@pytest.mark.parametrize("name", measures.MEASURES)
+@pytest.mark.parametrize("name", reference.MEASURES)
 def test_the_preset_picks_the_form(target, other, name, preset):
     expected = reference.MEASURES[name](images.read(target), bool(preset))(images.read(other))
     assert texgen.score(target, other, name, preset) == pytest.approx(expected, rel=1e-4)

@@ -14,7 +14,14 @@ from texgen import images, photos
 from texgen.cli.thumbnails import Thumbnails
 from texgen.runs import previews
 
-SMALL = {"evals": 200, "seed": 1, "threads": 1, "archive": {"batch_size": 50}}
+SMALL = {
+    "fitness": "wavelet",
+    "grow": False,
+    "evals": 200,
+    "seed": 1,
+    "threads": 1,
+    "archive": {"batch_size": 50},
+}
 PREPARED = {"crop": (2, 2, "90%", 22), "square": True, "even_light": True, "size": 24}
 
 
@@ -46,12 +53,13 @@ def test_an_experiment_prepares_its_targets_and_can_be_extended(photo):
     for evals in (50, 100):
         (done,) = texgen.experiment("e.toml", photo, out="e", seeds=1, evals=evals, threads=1)
         assert not done.unfinished
-    wanted = photos.prepare(photo, 128, "0,0,20,30", even_light=True)
+    wanted = photos.prepare(photo, 128, "0,0,20,30", square=True, even_light=True)
     assert np.array_equal(images.read("e/runs/cut/wall/seed-1/target.png"), wanted)
 
 
 def test_the_command_takes_several_photos_and_a_crop(cli, target, photo):
-    done = cli("evolve", target, photo, target, "--evals", 50, "--crop", "0,0,50%,50%", "--json")
+    options = ["--fitness", "ssim", "--evals", 50, "--crop", "0,0,50%,50%", "--json"]
+    done = cli("evolve", target, photo, target, *options)
     facts = json.loads(done.stdout)
     assert [Path(run["folder"]).name for run in facts["runs"]] == ["rings", "wall", "rings-2"]
     assert Image.open(Path(facts["folder"], "wall", "target.png")).size == (20, 15)

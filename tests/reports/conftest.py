@@ -12,6 +12,7 @@ evaluations = 600
 seeds = 3
 
 [base]
+fitness = "wavelet"
 behaviours = [{ name = "entropy", intervals = 3 }, { name = "luminosity", intervals = 2 }]
 population = { size = 50 }
 archive = { batch_size = 50 }

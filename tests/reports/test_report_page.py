@@ -13,7 +13,7 @@ import texgen
 from texgen.reports import galleries, output, study
 from texgen.reports.building import report
 
-SMALL = {"evals": 400, "seed": 1, "threads": 1, "archive": {"batch_size": 20}}
+SMALL = {"fitness": "wavelet", "evals": 400, "seed": 1, "threads": 1, "archive": {"batch_size": 20}}
 
 
 class Page(HTMLParser):

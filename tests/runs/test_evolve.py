@@ -55,7 +55,12 @@ def test_a_seed_gives_one_result_on_any_threads_and_its_config_repeats_it(target
 
 
 def test_every_back_end_evolves(target, findings):
-    options = {"evals": 24, "seed": 3, "archive": {"batch_size": 12, "initial_tries": 0}}
+    options = {
+        "fitness": "wavelet",
+        "evals": 24,
+        "seed": 3,
+        "archive": {"batch_size": 12, "initial_tries": 0},
+    }
     runs = {b: texgen.evolve(target, backend=b, out=b, **options) for b in ("tape", "jit", "numpy")}
     assert findings("tape") == findings("jit")
     assert runs["numpy"].best_fitness == pytest.approx(runs["tape"].best_fitness, rel=0.02)
@@ -97,7 +102,10 @@ def test_fitted_colour_never_worsens_a_measure_that_sees_colour(target):
     ],
 )
 def test_maps_of_every_shape(target, options):
-    run = texgen.evolve(target, **{"evals": 1500, "seed": 1, "out": "run", "grow": False} | options)
+    run = texgen.evolve(
+        target,
+        **{"fitness": "wavelet", "evals": 1500, "seed": 1, "out": "run", "grow": False} | options,
+    )
     assert len({elite.file for elite in run.elites}) == len(run.elites)
     assert min(elite.fitness for elite in run.elites) == run.best_fitness
     assert min(Image.open("run/map.png").size) > 100

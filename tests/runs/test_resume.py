@@ -10,7 +10,12 @@ import texgen
 from texgen import TexgenError
 from texgen.runs import session
 
-SMALL = {"seed": 2, "population": {"size": 100}, "migration": {"interval": 900}}
+SMALL = {
+    "fitness": "wavelet",
+    "seed": 2,
+    "population": {"size": 100},
+    "migration": {"interval": 900},
+}
 
 
 @pytest.mark.parametrize("engine", ["gp", "im", "me", "dme"])
@@ -58,7 +63,7 @@ def test_an_interrupted_call_raises_with_its_run_and_resumes(target, findings):
 
     with pytest.raises(texgen.Interrupted) as stop:
         texgen.evolve(target, evals=3000, seed=1, out="run", progress=interrupt)
-    assert stop.value.run.evaluations == 1500
+    assert stop.value.run.evaluations == 3 * 3 * 128
     texgen.resume("run")
     texgen.evolve(target, evals=3000, seed=1, out="whole")
     assert findings("run") == findings("whole")
@@ -99,7 +104,7 @@ def test_a_full_disk_keeps_the_last_checkpoint(target, findings, monkeypatch):
     ],
 )
 def test_a_tampered_run_is_refused_and_left_alone(target, findings, name, change, message):
-    texgen.evolve(target, evals=600, seed=1, out="run")
+    texgen.evolve(target, fitness="ssim", evals=600, seed=1, out="run")
     before, path = findings("run"), Path("run", name)
     path.write_bytes(change(path.read_bytes()))
     with pytest.raises(TexgenError, match=message):

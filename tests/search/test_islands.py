@@ -14,6 +14,7 @@ from texgen.search.migration import destinations, migrate, senders
 
 def settings_of(engine="dme", **given):
     small = {"archive": {"batch_size": 40}, "population": {"size": 40}, "seed": 1}
+    small["fitness"] = "wavelet"
     return config.resolve({"engine": engine, **small, **given})
 
 

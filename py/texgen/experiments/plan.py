@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from hashlib import file_digest
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
@@ -10,11 +9,12 @@ from typing import Annotated, Any, Literal, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
-from .. import __version__, files, photos
+from .. import __version__, files
 from .. import config as configs
 from ..errors import TexgenError, unknown, within
 from ..files import PathLike
 from ..rendering import Pixels
+from ..runs.evolving import prepared
 from ..settings import Evaluations, Section, Seed, Settings
 from .manifest import NAME_PATTERN, Manifest
 
@@ -116,17 +116,15 @@ def make(
     if len(numbers) * len(pictures) * len(variants) > MAX_RUNS:
         raise TexgenError(f"{path} asks for more than the limit of {MAX_RUNS:,} runs")
 
-    prepare = cache(photos.prepare)
-    runs = [
-        PlannedRun(
-            variant,
-            name,
-            replace(settings, seed=seed),
-            prepare(picture, **photos.preparation(settings)),
-        )
-        for seed in numbers
+    ready = {
+        (variant, name): prepared(picture, settings)
         for name, picture in pictures.items()
         for variant, settings in variants.items()
+    }
+    runs = [
+        PlannedRun(variant, name, replace(settings, seed=seed), pixels)
+        for seed in numbers
+        for (variant, name), (settings, pixels) in ready.items()
     ]
     hashes = {name: _sha256(picture) for name, picture in pictures.items()}
     facts = design.name or path.stem, design.evaluations, list(variants), hashes, numbers

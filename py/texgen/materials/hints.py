@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-
 from PIL.ImageFilter import GaussianBlur
 
 from .. import images
