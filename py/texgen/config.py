@@ -48,7 +48,7 @@ MATERIALS = {
 }
 MATERIAL_EVALUATIONS = 400_000
 # The islands of a search for materials take these parts in turn: explore, develop and perfect.
-_PARTS = ({"greed": 1.5, "grow_rate": 0, "borrow_rate": 0}, {"greed": 2.5}, {"greed": 8})
+_PARTS = ({"greed": 1, "grow_rate": 0, "borrow_rate": 0}, {"greed": 2.5}, {"greed": 6})
 
 _ISLAND_KEYS = IslandSettings.__struct_fields__
 _SECTIONS = ("breeding", "archive", "population", "migration", "material", "scoring")

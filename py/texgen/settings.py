@@ -141,6 +141,7 @@ class MaterialSettings(Section):
     greed: Annotated[float, Meta(ge=1, le=1000)] = 4.0
     grow_rate: Annotated[float, Meta(ge=0, le=0.45)] = 0.1
     borrow_rate: Annotated[float, Meta(ge=0, le=0.5)] = 0.05
+    reshape_rate: Annotated[float, Meta(ge=0, le=0.5)] = 0.04
     hints: bool = True
 
 
@@ -149,7 +150,7 @@ class Scoring(Section):
 
     layout: bool = True
     priors: Weight = 1.0
-    layer_cost: Weight = 0.06
+    layer_cost: Weight = 0.09
 
 
 class IslandSettings(Section):

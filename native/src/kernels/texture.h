@@ -31,8 +31,9 @@ static void put_layout(walk *w, double weight, sheet s, double floor) {
     const sheet wanted = {w->layout, s.pitch, s.rows};
     w->layout += ROUND_UP(sheet_length(s), 32);
     if (w->is_target) memcpy(wanted.at, s.at, sheet_length(s) * sizeof *s.at);
-    const double agreement = fmax(correlation(s, wanted, floor), 0);
-    put(&w->ledger, weight, agreement * agreement); /* squared, since chance gives a little */
+    /* A search would chase what chance can give, so that much counts for nothing. */
+    const double agreement = fmax(correlation(s, wanted, floor) - 0.3, 0) / 0.7;
+    put(&w->ledger, weight, agreement * agreement);
 }
 
 static void calibrate_colour(texture_target *t, int c, sheet picture) {

@@ -59,6 +59,12 @@ def grow(recipes: Recipes, hints: Hints | None, rng: np.random.Generator) -> Non
     _insert(recipes, new_layers(styles, 0.7 * np.sqrt(rng.random(len(recipes))), hints, rng), rng)
 
 
+def reshape(recipes: Recipes, hints: Hints | None, rng: np.random.Generator) -> None:
+    """Gives the first layer a new size, place and form, and keeps its shading."""
+    first, geometry = layers_of(recipes)[:, 0], slice(GENE["across"], GENE["top"] + 1)
+    first[:, geometry] = new_layers(styles_of(first), np.ones(len(first)), hints, rng)[:, geometry]
+
+
 def prune(recipes: Recipes, rng: np.random.Generator) -> None:
     counts, stack, rows = layer_counts(recipes), layers_of(recipes), np.arange(len(recipes))
     sources = _DEPTHS + (rng.integers(1, counts.clip(2))[:, np.newaxis] <= _DEPTHS)

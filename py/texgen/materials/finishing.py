@@ -19,7 +19,7 @@ from . import grain, recipe
 from .formula import express
 from .searching import Easel
 
-_SOFTNESS = 0.3  # of the search's edges; reducing the picture gives the rest back
+_SOFTNESS = 0.45  # of the search's edges; reducing the picture gives the rest back
 
 _Formula = tuple[list[str], dict[str, str]]  # trees and shared subtrees
 
@@ -70,14 +70,16 @@ def _grained(formula: _Formula, amounts: list[float], side: int) -> Texture:
 
 def textures_of(genomes: Iterable[bytes], target: Pixels, settings: Settings) -> list[Texture]:
     """Each one's notes hold its recipe, from which a search can go on."""
-    backend, (height, width) = settings.backend_to_show, target.shape[:2]
+    backend, side = settings.backend_to_show, 2 * len(target)
     easel = Easel(target, backend_for(backend), workers_for(settings.threads))
-    recipes, wanted = recipe.unpack(genomes), grain.wanted_by(target, settings.detail or ())
+    recipes = recipe.unpack(genomes)
     knots = [row for _, some in easel.draw(express(recipes)) for row in some]
     sharp, textures = express(recipes, _SOFTNESS).genomes(), []
     for genes, fields, own_knots in zip(recipes, sharp, knots, strict=True):
         formula = _coloured(fields, own_knots, easel.painter.palette)
-        doubled = render(parse(*formula), (2 * width, 2 * height), 1, backend)
-        texture = _grained(formula, grain.amounts(wanted, doubled, backend), max(width, height))
+        texture = parse(*formula)
+        if settings.detail:
+            amounts = grain.amounts(settings.detail, render(texture, side, 1, backend), backend)
+            texture = _grained(formula, amounts, side)
         textures.append(replace(texture, notes={"seamless": True, "recipe": recipe.to_text(genes)}))
     return textures

@@ -1,8 +1,4 @@
-"""The grain that is too fine for the search, fitted an octave at a time.
-
-The search samples its 128 pixels at points, so it cannot know what its finest noise loses when a
-large render is reduced, nor what the photo has beyond that size.
-"""
+"""The grain that is finer than the search's pixels, fitted an octave at a time."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -52,13 +48,8 @@ def finer_than_search(source: ImageSource, settings: Settings) -> tuple[float, .
     return tuple(round(min(_strength(square, side), 1), 4) for side in sides if side <= whole)
 
 
-def wanted_by(target: Pixels, finer: Sequence[float]) -> list[float]:
-    return [_strength(target, max(target.shape[:2])), *finer]
-
-
 def amounts(wanted: Sequence[float], doubled: Pixels, backend: str) -> list[float]:
     """How much of each octave's noise a material lacks, given its picture at twice the size."""
-    side = max(doubled.shape[:2])
-    own = [_strength(doubled, side // 2), _strength(doubled, side), *[0.0] * len(wanted)]
+    own = [_strength(doubled, len(doubled)), *[0.0] * len(wanted)]
     lacking = np.sqrt((np.square(wanted) - np.square(own[: len(wanted)])).clip(0))
     return list((lacking / _unit_strength(backend)).clip(0, _MOST).round(3).tolist())

@@ -64,4 +64,4 @@ def shadowiness(target: Pixels) -> float:
     sharp, soft = (
         np.asarray(grey.filter(GaussianBlur(grey.width * r / 128)), float) for r in (1, 3)
     )
-    return float(np.clip(((sharp - soft).std() / (soft.mean() + 1) - 0.07) / 0.06, 0, 1).round(2))
+    return float(np.clip(((sharp - soft).std() / (soft.mean() + 1) - 0.07) / 0.04, 0, 1).round(2))

@@ -11,6 +11,7 @@ Named = dict[str, Numbers]
 _SIDE = 128  # the pixels across which the limits on fineness are set
 _FINEST = 80  # cells; finer noise would only alias
 _SHARES = {"level": 1, "slope": 0.6, "tone": 0.5, "relief": 0.3}  # of a layer's strength
+_LATER_SHARE = 0.6  # of the first layer's strength, that a later one may have
 _GENERATORS = np.array([style.generator for style in STYLES.values()])
 
 
@@ -57,7 +58,8 @@ def _limit_fineness(layers: Named, softness: float) -> None:
 def _balance(common: Named, layers: Named) -> None:
     """Keeps each later layer weaker than the first, and each field about 0 +- 1."""
     strength = np.sqrt(sum((layers[name] * share) ** 2 for name, share in _SHARES.items()))
-    restraint = (strength[:, :1] / (strength + 1e-6)).clip(0, 1)
+    restraint = (_LATER_SHARE * strength[:, :1] / (strength + 1e-6)).clip(0, 1)
+    restraint[:, 0] = 1
     for name in _SHARES:
         layers[name] *= restraint
     active = np.arange(MAX_LAYERS) < common["layers"][:, np.newaxis]

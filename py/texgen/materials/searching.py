@@ -24,6 +24,7 @@ from .styles import STYLES, styles_of
 _LITTER = 8  # children of one parent, which the tape draws in turn and from mostly kept results
 _KEPT_BYTES = 16 << 20  # for each thread
 _CANVAS_BYTES = 8 << 20
+_HANDICAP = 0.25  # of objects, in a photo without their shadows
 
 
 class RecipeVariation:
@@ -36,21 +37,29 @@ class RecipeVariation:
 
     def breed(self, members: Members, count: int, rng: np.random.Generator) -> Brood:
         settings, ranking = self._settings, members.fitness.argsort(kind="stable")
+        everyone = unpack(members.genomes)
+        styles = styles_of(layers_of(everyone)[ranking, 0])
+        kin = [ranking[styles == style] for style in dict.fromkeys(styles.tolist())]
 
         def pick(many: int) -> NDArray[np.intp]:
-            return ranking[(members.size * rng.random(many) ** settings.greed).astype(np.intp)]
+            """A style by its best's rank, then one of its better members. So each style is
+            judged at its best, and not by how soon it gets there."""
+            chosen = (len(kin) * rng.random(many) ** settings.greed).astype(int)
+            ranks = zip(chosen, rng.random(many) ** 4, strict=True)
+            return np.array([kin[style][int(len(kin[style]) * rank)] for style, rank in ranks])
 
-        everyone = unpack(members.genomes)
         parents = np.sort(pick(-(-count // _LITTER))).repeat(_LITTER)[:count]
         children = everyone[parents]
         rates = {"grow": settings.grow_rate, "prune": settings.grow_rate / 10}
-        rates |= {"borrow": settings.borrow_rate}
+        rates |= {"borrow": settings.borrow_rate, "reshape": settings.reshape_rate}
         rates["nudge"] = max(0, 1 - sum(rates.values()))
         made_by = dict(share_out(rates, 1, count, rng))
         for name, chosen in made_by.items():
             some = children[chosen]
             if name == "grow":
                 breeding.grow(some, self._hints, rng)
+            elif name == "reshape":
+                breeding.reshape(some, self._hints, rng)
             elif name == "borrow":
                 breeding.borrow(some, everyone[pick(len(some))], rng)
             else:
@@ -99,10 +108,12 @@ class RecipeEvaluator:
     ) -> None:
         self._settings, self._target, self._workers = settings, target, workers
         self._easel = Easel(target, backend, workers)
-        starts = np.array([style.head_start for style in STYLES.values()])
-        # Without shadows in the photo, a style of objects has a handicap instead.
-        belief = np.where(starts > 0, 1.75 * hints.shadowiness(target) - 0.75, 1)
-        self._head_starts = settings.priors * starts * belief
+        doubt = 1 - hints.shadowiness(target)
+        starts = [
+            at.head_start - at.casts_shadows * doubt * (at.head_start + _HANDICAP)
+            for at in STYLES.values()
+        ]
+        self._head_starts = settings.priors * np.array(starts)
         self._objectives: dict[tuple[str, ...], Objective] = {}
 
     def __call__(

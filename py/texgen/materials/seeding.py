@@ -47,6 +47,10 @@ def _follow_joints(
     layers[is_tiled, GENE["a"] : GENE["c"] + 1] = _LAYINGS[laying[is_tiled]]
     for name, joints, cells in zip(("left", "top"), hints.joints, (columns, rows), strict=True):
         layers[is_tiled, GENE[name]] = joints.places[cells[is_tiled] - 1]
+    # Joints in a running bond come twice a brick, so they leave open which row starts whole.
+    is_bonded = laying == _BRICKS
+    layers[is_bonded, GENE["left"]] += rng.integers(2, size=is_bonded.sum())
+    layers[is_bonded, GENE["left"]] /= 2
     across = np.select(
         [laying == _BRICKS, laying == _RUBBLE, laying == _LEVEL_PLANKS],
         [columns // 2, rng.integers(1, 9, count), 1],

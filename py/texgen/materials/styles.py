@@ -20,6 +20,7 @@ class Style(NamedTuple):
     # Noise can imitate the statistics of objects but not their look, so objects that fit nearly
     # as well are preferred.
     head_start: float = 0
+    casts_shadows: bool = False  # then it needs them in the photo, or has a handicap instead
 
 
 _FLAT: Ranges = {"cover": 0, "tone": 0, "tone1": 0, "tone2": 0}
@@ -38,18 +39,18 @@ _FIXED_SLOPES: Ranges = {"slope": 0, "slope1": 0, "slope2": 0}
 
 STYLES = {
     "rough": Style("fractal", _SMOOTH | {"a": (0.4, 0.95), "b": 0, "warp": (0, 0.5)}),
-    "stains": Style("fractal", _FLAT | {
+    "stains": Style("fractal", _FLAT | _cells(1, 32) | {
         "a": (0.5, 1), "b": 0, "low": (0.3, 0.8), "width": (0.05, 0.5), "bevel": (0.1, 0.6),
         "ragged": (0.01, 0.1), "warp": (0, 0.5), "relief": (-1, 1),
-    }),
+    }, head_start=-0.05),
     "veins": Style("fractal", _FLAT | _LINES | _cells(2, 24) | {
         "a": (0.2, 0.8), "b": 1, "c": 0, "patchy": (0, 0.1), "ragged": (0, 0.03),
-    }),
+    }, head_start=-0.1),
     "stripes": Style("waves", _SMOOTH | {"a": (0.05, 1), "c": (0, 0.6), "warp": (0, 0.4)}),
     "cracks": Style("cells", _FLAT | _LINES | _cells(2, 32) | {
         "a": (0.8, 1), "warp": (0.15, 0.9), "patchy": (0, 0.12), "ragged": (0, 0.04),
         "tone": (0, 0.5),
-    }),
+    }, head_start=0.1),
     "creases": Style("cells", _SMOOTH | _cells(2, 40) | {
         "a": 1, "b": (0, 0.3), "warp": (0.2, 0.9), "slope": (-0.3, 0.3),
     }),
@@ -60,15 +61,15 @@ STYLES = {
     "blades": Style("scatter", _cells(12, 40) | {
         "a": (0.8, 1), "b": (0.6, 1), "low": 0, "width": (0.1, 1), "cover": (0, 0.8),
         "warp": (0.1, 0.7), "patchy": 0, "ragged": 0,
-    }, head_start=-0.1),
+    }, is_structure=True, casts_shadows=True),
     "stones": Style("cells", _SOLID | _cells(4, 24) | {
         "a": (0.8, 1), "b": (0.1, 1), "low": (0, 0.06), "width": (0.02, 0.3), "bevel": (0.1, 0.8),
         "warp": (0.05, 0.4), "slope": (0, 2), "tone": (0.3, 3), "level": (0.3, 2),
-    }, is_structure=True, head_start=0.2),
+    }, is_structure=True, head_start=0.3, casts_shadows=True),
     "pebbles": Style("scatter", _SOLID | _cells(5, 32) | {
         "a": (0.7, 1), "b": (0.1, 0.4), "c": (0.2, 0.9), "low": (0, 0.1), "width": (0.1, 0.7),
         "bevel": (0.4, 1), "warp": (0.1, 0.5), "slope": (0.5, 2), "level": (0, 2), "tone": (0.3, 3),
-    }, is_structure=True, head_start=0.25),
+    }, is_structure=True, head_start=0.35, casts_shadows=True),
     "tiles": Style("bricks", _SOLID | {
         "low": (0, 0.3), "width": (0.02, 0.1), "bevel": (0.03, 0.2), "warp": (0, 0.03),
         "patchy": (0, 0.01), "ragged": (0, 0.008), "slope": (-0.3, 0.5),
