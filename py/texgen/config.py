@@ -44,9 +44,9 @@ MATERIALS = {
     "behaviours": ["style", "cells", "layers"],
     "archive": {"batch_size": 128, "initial_fill": 1, "initial_tries": 30},
     "population": {"size": 128},
-    "migration": {"interval": 3000, "selection": "best", "destinations": "all"},
+    "migration": {"interval": 3000, "offset": 45_000, "selection": "best", "destinations": "all"},
 }
-MATERIAL_EVALUATIONS = 400_000
+MATERIAL_EVALUATIONS = 360_000
 # The islands of a search for materials take these parts in turn: explore, develop and perfect.
 _PARTS = ({"greed": 1, "grow_rate": 0, "borrow_rate": 0}, {"greed": 2.5}, {"greed": 6})
 
