@@ -118,7 +118,8 @@ static void build(graph *g, const tg_language *language, const tg_node *nodes, u
     g->mask = tg_power_of_two(2 * most + 1) - 1;
     g->table = memset(TAKE(arena, uint32_t, g->mask + 1), 0, (g->mask + 1) * sizeof(uint32_t));
     for (; g->count < INPUT_COUNT; g->count++) /* their numbers are their levels and registers */
-        g->values[g->count] = (value){.recipe = {INPUT + g->count, {0}}, .section = g->count, .last_use = PINNED, .name = g->count};
+        g->values[g->count] = (value){.recipe = {INPUT + g->count, {0}}, .section = g->count,
+                                      .last_use = PINNED, .name = g->count};
 
     uint32_t *ids = TAKE(arena, uint32_t, end), *const stack = TAKE(arena, uint32_t, most), *top = stack;
     for (uint32_t at = from; at < end; at++) {

@@ -21,7 +21,8 @@ static void tabulate(const float *knots, const float *values, int stride, float 
     for (int level = 0, k = 0; level < 256; level++) {
         while (k < TG_KNOTS - 2 && level > knots[k + 1]) k++;
         const float part = (level - knots[k]) / (knots[k + 1] - knots[k]), low = values[k * stride];
-        table[level] = __builtin_rintf(scale * (low + (values[(k + 1) * stride] - low) * (part < 0 ? 0 : part > 1 ? 1 : part)));
+        const float rise = (values[(k + 1) * stride] - low) * (part < 0 ? 0 : part > 1 ? 1 : part);
+        table[level] = __builtin_rintf(scale * (low + rise));
     }
 }
 
@@ -31,7 +32,8 @@ INLINE shorts look_up(const int16_t *table, shorts levels) {
     const __mmask32 odd = _mm512_test_epi16_mask(at, _mm512_set1_epi16(64));
     __m512i halves[2];
     for (int h = 0; h < 2; h++, t += 4)
-        halves[h] = _mm512_mask_mov_epi16(_mm512_permutex2var_epi16(t[0], at, t[1]), odd, _mm512_permutex2var_epi16(t[2], at, t[3]));
+        halves[h] = _mm512_mask_mov_epi16(_mm512_permutex2var_epi16(t[0], at, t[1]), odd,
+                                          _mm512_permutex2var_epi16(t[2], at, t[3]));
     return (shorts)_mm512_mask_mov_epi16(halves[0], _mm512_test_epi16_mask(at, _mm512_set1_epi16(128)), halves[1]);
 }
 #else
@@ -42,6 +44,7 @@ INLINE shorts look_up(const int16_t *table, shorts levels) {
 }
 #endif
 
+/* Colours are summed in sixteenths of a level. */
 static void paint(const tg_palette *palette, uint8_t *planes, size_t size, size_t slot_size, float *knots) {
     _Alignas(64) int16_t base[3][256], spread[2][256], curve[2][256];
     for (int f = 0; f < 3; f++) find_knots(planes + f * slot_size, size, palette->quantiles[f], knots + f * TG_KNOTS);
@@ -54,13 +57,16 @@ static void paint(const tg_palette *palette, uint8_t *planes, size_t size, size_
         words out[3] = {0};
 #pragma GCC unroll 2
         for (int odd = 0; odd < 2; odd++) {
-            const shorts main = half_of(*(words *)(planes + at), odd);
+            const shorts first = half_of(*(words *)(planes + at), odd);
             shorts tint[2];
-            for (int f = 0; f < 2; f++)
-                tint[f] = look_up(spread[f], main) * look_up(curve[f], half_of(*(words *)(planes + (f + 1) * slot_size + at), odd));
+            for (int f = 0; f < 2; f++) {
+                const shorts own = half_of(*(words *)(planes + (f + 1) * slot_size + at), odd);
+                tint[f] = look_up(spread[f], first) * look_up(curve[f], own);
+            }
             for (int c = 0; c < 3; c++) {
-                shorts sum = look_up(base[c], main) + 8;
-                for (int f = 0; f < 2; f++) sum += multiply_high(tint[f], palette->directions[f][c] * (16 * 65536 / 127));
+                shorts sum = look_up(base[c], first) + 8;
+                for (int f = 0; f < 2; f++)
+                    sum += multiply_high(tint[f], palette->directions[f][c] * (16 * 65536 / 127));
                 out[c] |= (words)smaller(larger(sum >> 4, all_of(0)), all_of(255)) << 8 * odd;
             }
         }

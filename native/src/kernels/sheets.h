@@ -15,7 +15,9 @@ typedef struct { int16_t *unused; } sheet_stock;
 
 static inline size_t sheet_length(sheet s) { return (size_t)s.pitch * s.rows; }
 static inline size_t guard_length(int pitch) { return ROUND_UP((size_t)GUARD_ROWS * pitch, 32) + 64; }
-static inline size_t sheet_room(int pitch, int rows) { return ROUND_UP((size_t)pitch * rows, 32) + 2 * guard_length(pitch); }
+static inline size_t sheet_room(int pitch, int rows) {
+    return ROUND_UP((size_t)pitch * rows, 32) + 2 * guard_length(pitch);
+}
 
 static inline sheet new_sheet(sheet_stock *stock, int pitch, int rows) {
     const size_t guard = guard_length(pitch);

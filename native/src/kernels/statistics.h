@@ -67,8 +67,10 @@ static void put_energies(ledger *l, const level *v, sheet total, sheet_stock *st
         put(l, 0.04, (sheet_dot(own, shade, 0, 0) - average * shade_sum) / (spreads[b] * shade_spread));
         for (int a = 0; a < b; a++)
             put(l, 0.018, (sheet_dot(pooled[a], own, 0, 0) - sums[a] * average) / (spreads[a] * spreads[b]));
-        for (int reach = 1; reach <= 3; reach += 2)
-            put(l, 0.048, (sheet_dot(own, own, reach * along[b / 2][0], reach * along[b / 2][1]) - chance) / variance);
+        for (int reach = 1; reach <= 3; reach += 2) {
+            const int *way = along[b / 2];
+            put(l, 0.048, (sheet_dot(own, own, reach * way[0], reach * way[1]) - chance) / variance);
+        }
     }
     EACH_VECTOR(k, total) {
         shorts sum = {0};

@@ -1,0 +1,28 @@
+"""Each generator on the tape against the NumPy back end, on one thread."""
+
+from functools import partial
+
+import texgen
+from texgen.bench.timing import fastest
+from texgen.materials.styles import STYLES
+
+COUNT = 20
+
+
+def main() -> None:
+    print(f"{'at 128 px, warped':20}{'µs':>8}{'times NumPy':>13}")
+    warp = "mul(0.02, noise(0, 0, 3, 3, {}))"
+    for name in dict.fromkeys(style.generator for style in STYLES.values()):
+        textures = [
+            texgen.parse(
+                f"fract({name}({warp.format(k)}, {warp.format(k + 1)}, 8, 6, {k}, 0.5, 0.5, 0.5))"
+            )
+            for k in range(COUNT)
+        ]
+        jobs = {b: partial(texgen.render_many, textures, backend=b) for b in ("tape", "numpy")}
+        tape, numpy = fastest(jobs, 5).values()
+        print(f"{name:20}{1e6 * tape / COUNT:8.0f}{numpy / tape:13.1f}")
+
+
+if __name__ == "__main__":
+    main()
