@@ -1,8 +1,9 @@
 """The texture language, and the code generated from it.
 
-`ops` and its sibling modules define the language over the primitives of `trace`; `table` turns it into data for the
-lowering. A dialect spells the primitives: `numpy_dialect` runs them and `c_dialect` prints them.
-`tape` and `jit` wrap printed steps in a pixel loop, which `cache` compiles and loads.
+`ops` and its sibling modules define the language over the primitives of `trace`; `table` turns it
+into data for the lowering. A dialect spells the primitives: `numpy_dialect` runs them and
+`c_dialect` prints them. `tape` and `jit` wrap printed steps in a pixel loop, which `cache` compiles
+and loads.
 """
 
 # Their ops join the table.
