@@ -23,7 +23,7 @@ Backend: TypeAlias = Callable[[Orders, Canvas, Workers], None]
 MAX_THREADS = 1024
 
 # What `auto` assumes, in seconds, as `texgen bench` measures it.
-_COMPILE_START, _COMPILE_STEP, _SAVED_A_PIXEL_STEP = 0.35, 0.003, 7e-12
+_COMPILE_START, _COMPILE_STEP, _SAVED_A_PIXEL_STEP = 0.25, 0.003, 6e-12
 _NUMPY_BAND_PIXELS = 1 << 15  # so that temporaries stay in cache
 
 _log = logging.getLogger("texgen")

@@ -62,6 +62,7 @@ def _root_crossover(target: Texture, size: int) -> list[Row]:
     config = {
         "engine": "gp",
         "fitness": "direct",
+        "grow": False,
         "seed": 1,
         "threads": 1,
         "evaluations": (1 + _GENERATIONS) * _POPULATION,
