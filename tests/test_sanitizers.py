@@ -22,6 +22,9 @@ SUITES = [
     "materials/test_generators.py",
     "materials/test_material_search.py",
 ]
+# These start compilers or long searches, and reach no C that the others do not.
+SLOW = ["pyribs", "instruction_set", "back_end", "vector_width", "bricks_come_out", "every_elite"]
+SLOW += ["from_a_material", "children_of_materials"]
 
 
 @pytest.mark.sanitizers
@@ -51,7 +54,7 @@ def test_the_c_is_clean_under_sanitizers(tmp_path):
         "-qx",
         "--capture=sys",
         "-k",
-        "not pyribs and not instruction_set and not back_end",
+        f"not ({' or '.join(SLOW)})",
         *suites,
     ]
     subprocess.run(tests, env=environment, check=True)
