@@ -17,7 +17,6 @@ from .native.align import Costs
 from .native.breed import full_tree_size
 from .search.operators import CROSSOVERS, MUTATIONS
 
-VERSION = 1
 MAX_CELLS = 10**9
 MAX_REFERENCE_CELLS = 100_000
 MAX_ISLANDS = 256

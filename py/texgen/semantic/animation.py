@@ -12,7 +12,7 @@ from typing import BinaryIO, TypeVar
 from PIL import GifImagePlugin, Image
 
 from .. import files, images, treefile
-from ..backends import usable, workers_for
+from ..backends import thread_count, usable
 from ..errors import TexgenError
 from ..files import PathLike
 from ..rendering import Pixels, Size, dimensions
@@ -149,7 +149,7 @@ def save_morph(
             f"a WebP's frames may hold {MAX_WEBP_MEGAPIXELS} megapixels in all; "
             "use fewer or smaller frames, or write a GIF or a folder"
         )
-    encoders = min(workers_for(threads).threads, 1 + _PIXELS_IN_FLIGHT // (width * height))
+    encoders = min(thread_count(threads), 1 + _PIXELS_IN_FLIGHT // (width * height))
     usable(backend)
 
     def drawn() -> Iterator[Pixels]:
