@@ -6,8 +6,14 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from .directing.panel import Knob as Knob
+    from .directing.panel import adjust as adjust
+    from .directing.panel import knobs as knobs
     from .errors import TexgenError as TexgenError
     from .experiments.running import experiment as experiment
+    from .exports.formats import EXPORT_FORMATS as EXPORT_FORMATS
+    from .exports.formats import export as export
+    from .exports.formats import export_text as export_text
     from .measures import score as score
     from .native.align import Costs as Costs
     from .rendering import emit_c as emit_c
@@ -56,6 +62,12 @@ _HOMES = {
     "parse": "texture",
     "load": "treefile",
     "save": "treefile",
+    "Knob": "directing.panel",
+    "knobs": "directing.panel",
+    "adjust": "directing.panel",
+    "EXPORT_FORMATS": "exports.formats",
+    "export": "exports.formats",
+    "export_text": "exports.formats",
     "Costs": "native.align",
     "align": "semantic.blending",
     "blend": "semantic.blending",

@@ -16,7 +16,7 @@ import typer
 
 from .. import __version__
 from ..errors import TexgenError
-from . import benchmarks, breeding, experimenting, pictures, reporting, searching
+from . import benchmarks, breeding, experimenting, exporting, pictures, reporting, searching
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -31,6 +31,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     pictures.render,
     pictures.score,
     *breeding.COMMANDS,
+    *exporting.COMMANDS,
     experimenting.experiment,
     reporting.report,
     benchmarks.bench,

@@ -1,9 +1,14 @@
 """Options that several commands take."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
+
+from ..errors import TexgenError
+
+if TYPE_CHECKING:
+    from ..texture import Texture
 
 Threads = Annotated[
     int | None, Option(metavar="N", help="Threads. Default: one for each CPU available.")
@@ -22,6 +27,26 @@ Plugins = Annotated[
     list[Path] | None,
     Option(metavar="FILE.py", help="Run this file for its measures and operators. Repeatable."),
 ]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KNOB=VALUE", help="Turn a knob that `info` lists. Repeatable."),
+]
+
+
+def load_adjusted(path: Path, settings: list[str] | None) -> "Texture":
+    """A tree file, with the knobs of `--set` turned."""
+    from .. import treefile
+
+    texture = treefile.load(path)
+    if not settings:
+        return texture
+    from ..directing.panel import adjust
+
+    pairs = [setting.partition("=") for setting in settings]
+    for name, equals, _ in pairs:
+        if not equals:
+            raise TexgenError(f"--set takes KNOB=VALUE, such as seed=3, not {name[:40]!r}")
+    return adjust(texture, {name: value for name, _, value in pairs})
 
 
 def load_plugins(paths: list[Path] | None) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import Backend, Json, Plugins, Preset, Threads, load_plugins
+from .options import Backend, Json, Plugins, Preset, Settings, Threads, load_adjusted, load_plugins
 
 
 def render(
@@ -17,6 +17,7 @@ def render(
     out: Annotated[
         Path | None, Option("--out", "-o", help="Default: TREE.png in the current folder.")
     ] = None,
+    settings: Settings = None,
     backend: Backend = None,
     threads: Threads = None,
     emit_c: Annotated[
@@ -24,9 +25,9 @@ def render(
     ] = False,
 ) -> None:
     """Draw a tree file at any size."""
-    from .. import files, images, rendering, treefile
+    from .. import files, images, rendering
 
-    texture = treefile.load(tree)
+    texture = load_adjusted(tree, settings)
     if emit_c:
         if out is None:
             print(rendering.emit_c(texture), end="")

@@ -1,0 +1,1 @@
+"""Textures for other programs. `formats` has a row for each export format."""

@@ -1,0 +1,67 @@
+"""The export formats. A new one is a row of `EXPORT_FORMATS`."""
+
+from collections.abc import Callable
+from functools import partial
+from inspect import signature
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .. import files
+from ..errors import TexgenError
+from ..files import PathLike
+from ..texture import Texture
+from . import shaders
+
+
+class Format(NamedTuple):
+    suffix: str  # of the file, or "" if the export is a folder
+    summary: str
+    writer: Callable[..., list[Path]]  # (texture, out, *, options), returning what it wrote
+    text: Callable[..., str] | None = None  # (texture, *, options), if the export is one text
+
+    @property
+    def options(self) -> list[str]:
+        parameters = signature(self.text or self.writer).parameters.values()
+        return [each.name for each in parameters if each.kind == each.KEYWORD_ONLY]
+
+
+def _source_code(language: str, suffix: str, summary: str) -> Format:
+    text = partial(shaders.source, language)
+
+    def write(texture: Texture, out: Path, **options: Any) -> list[Path]:
+        files.write(out, text(texture, **options))
+        return [out]
+
+    return Format(suffix, summary, write, text)
+
+
+EXPORT_FORMATS: dict[str, Format] = {
+    "glsl": _source_code("glsl", ".glsl", "A function for GLSL 3.30 and ES 3.00"),
+    "shadertoy": _source_code("shadertoy", ".frag", "A whole Shadertoy image"),
+    "godot": _source_code("godot", ".gdshader", "A spatial shader for Godot 4"),
+    "hlsl": _source_code("hlsl", ".hlsl", "HLSL for a Custom Function node in Unity"),
+    "c": _source_code("c", ".c", "One C99 file"),
+}
+
+
+def format_named(to: str, options: dict[str, Any]) -> Format:
+    """The format of that name, which must take those options."""
+    if (found := EXPORT_FORMATS.get(to.strip().lower())) is None:
+        raise TexgenError(f"unknown format {to[:40]!r}; use one of {', '.join(EXPORT_FORMATS)}")
+    for option in options:
+        if option not in found.options:
+            known = ", ".join(found.options)
+            raise TexgenError(f"the {to} format has no option {option!r}; it takes {known}")
+    return found
+
+
+def export(texture: Texture, to: str, out: PathLike, **options: Any) -> list[Path]:
+    """Write a texture in one of `EXPORT_FORMATS`, and return the files written."""
+    return format_named(to, options).writer(texture, Path(out), **options)
+
+
+def export_text(texture: Texture, to: str, **options: Any) -> str:
+    """The source code of a shader or C export."""
+    if (text := format_named(to, options).text) is None:
+        raise TexgenError(f"the {to} format is not text, so export it to a file")
+    return text(texture, **options)

@@ -1,0 +1,138 @@
+"""Textures as source code: the lowered program in a dialect, inside a host's wrapper.
+
+No text of a tree file reaches the output. It holds only numbers and the language's own names.
+"""
+
+import hashlib
+import re
+from functools import cache
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from .. import __version__, surface
+from ..compiler import printer
+from ..compiler.printer import Function
+from ..compiler.scalar_dialects import GLSL, GODOT, HLSL, C, Dialect, decimal
+from ..directing import wiring
+from ..directing.panel import Knob, levels_of, panel_of
+from ..directing.terms import Graph
+from ..errors import TexgenError
+from ..native.lower import lower
+from ..native.workers import Workers
+from ..texture import Texture
+
+MAX_STEPS = 20_000
+
+LANGUAGES: dict[str, Dialect] = {
+    "glsl": GLSL,
+    "shadertoy": GLSL,
+    "godot": GODOT,
+    "hlsl": HLSL,
+    "c": C,
+}
+DEFAULT_NAME = "texgen"
+
+_NAME = re.compile(r"(?!gl_|tg_)[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
+_LONGEST_NAME = 40
+
+
+class _Input(NamedTuple):
+    """One number of a knob."""
+
+    knob: Knob
+    channel: str  # "r", "g" or "b" of a colour, and otherwise nothing
+
+
+def _functions(texture: Texture, has_height: bool) -> tuple[dict[str, Function], dict[str, _Input]]:
+    """What the shader computes, and the parameters that stand for the knobs' offsets."""
+    panel, graph = panel_of(texture), Graph()
+    roots, count = graph.read(panel.genome), len(panel.numbers)
+    inputs = {
+        place: _Input(knob, channel)
+        for knob in panel.knobs()
+        for place, channel in zip(
+            panel.places(knob.name), "rgb" if knob.kind == "colour" else [""], strict=True
+        )
+    }
+    named = {
+        f"k_{knob.name}_{channel}".rstrip("_"): place for place, (knob, channel) in inputs.items()
+    }
+    marks = wiring.marks(graph, len(inputs))
+    offsets = [
+        graph.call("add", graph.constant(turn), mark) if turn else mark
+        for mark, turn in zip(map(graph.constant, marks), panel.offsets, strict=True)
+    ]
+    moved = wiring.moved(graph, roots, zip(panel.numbers, offsets, strict=False))
+    parts = {"colour": Texture(graph.genome(moved), aspect=texture.aspect)}
+    if has_height:
+        parts |= {
+            "albedo": surface.unlit(parts["colour"]),
+            "height": surface.height(parts["colour"]),
+        }
+    functions = {}
+    for name, part in parts.items():
+        roots = graph.read(part.baked)
+        if name != "height":
+            roots = wiring.shifted(graph, roots, panel.tones(), offsets[count:])
+        shown = [
+            graph.call("linstep", root, graph.constant(0), graph.constant(1)) for root in roots
+        ]
+        program = lower(graph.genome(shown), Workers())
+        if (steps := len(program.structure.instructions)) > MAX_STEPS:
+            raise TexgenError(
+                f"this texture has {steps:,} steps, over the limit of {MAX_STEPS:,} for source "
+                "code; render it instead"
+            )
+        functions[name] = printer.function_of(
+            program, ["x", "y", "t", *named], [marks[place] for place in named.values()]
+        )
+    return functions, {name: inputs[place] for name, place in named.items()}
+
+
+def _numbers(knob: Knob) -> list[str]:
+    values = levels_of(knob.value) if knob.kind == "colour" else [float(knob.value)]
+    return [decimal(round(value, 6) if knob.kind == "colour" else value) for value in values]
+
+
+@cache
+def _wrappers() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__, "wrappers"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"numbers": _numbers, "decimal": decimal}
+    return environment
+
+
+def source(
+    language: str, texture: Texture, *, height: bool = False, name: str = DEFAULT_NAME
+) -> str:
+    """`height` adds the unlit colour and the height. Every public name starts with `name`."""
+    if len(name) > _LONGEST_NAME or not _NAME.fullmatch(name):
+        raise TexgenError(
+            f"impossible name {name[:_LONGEST_NAME]!r}; use up to {_LONGEST_NAME} letters, digits "
+            "and single underscores, as in old_brick"
+        )
+    functions, inputs = _functions(texture, height)
+    code = printer.source(LANGUAGES[language], functions)
+    taken = {part: printer.used_inputs(function) for part, function in functions.items()}
+    facts: dict[str, Any] = {
+        "version": __version__,
+        "name": name,
+        "code": code,
+        "digest": hashlib.sha256(code.encode()).hexdigest()[:12].upper(),
+        "taken": taken,
+        "inputs": inputs,
+        "knobs": list(dict.fromkeys(each.knob for each in inputs.values())),
+        "has_time": any("t" in each for each in taken.values()),
+        "aspect": texture.aspect,
+        "sides": [side / max(texture.aspect) for side in texture.aspect],
+        "literal": LANGUAGES[language].literal,
+    }
+    text = _wrappers().get_template(f"{language}.jinja").render(facts)
+    # Two exports can share a program when their helpers are named apart too.
+    return text if name == DEFAULT_NAME else re.sub(r"\btg_", f"tg_{name}_", text)
