@@ -14,6 +14,12 @@ if TYPE_CHECKING:
     from .exports.formats import EXPORT_FORMATS as EXPORT_FORMATS
     from .exports.formats import export as export
     from .exports.formats import export_text as export_text
+    from .eye.breeding import breed as breed
+    from .eye.breeding import mutate as mutate
+    from .eye.breeding import random_textures as random_textures
+    from .favourites import Favourites as Favourites
+    from .live.run import LiveRun as LiveRun
+    from .live.run import start_run as start_run
     from .measures import score as score
     from .native.align import Costs as Costs
     from .rendering import emit_c as emit_c
@@ -58,6 +64,12 @@ _HOMES = {
     "resume_many": "runs.series",
     "Series": "runs.series",
     "SeriesInterrupted": "runs.series",
+    "LiveRun": "live.run",
+    "start_run": "live.run",
+    "Favourites": "favourites",
+    "breed": "eye.breeding",
+    "mutate": "eye.breeding",
+    "random_textures": "eye.breeding",
     "Texture": "texture",
     "parse": "texture",
     "load": "treefile",

@@ -56,6 +56,10 @@ _UNUSED = {"trees": ("material", "scoring"), "materials": ("breeding",)}  # by l
 _LEAST_ISLANDS = 3
 
 
+def usual_evaluations(is_material: bool) -> int:
+    return MATERIAL_EVALUATIONS if is_material else DEFAULT_EVALUATIONS
+
+
 def merged(base: Config, *others: Config) -> dict[str, Any]:
     """Later configs win. Sections merge key by key, and every other value is replaced whole."""
     result = dict(base)
@@ -228,9 +232,7 @@ def resolve(given: Config) -> Settings:
     config.setdefault("genome", "rgb" if any(map(_needs_colour, islands)) else "grey")
     config.setdefault("seed", secrets.randbelow(10**9))
     if config.get("time") is None:
-        config.setdefault(
-            "evaluations", MATERIAL_EVALUATIONS if is_material else DEFAULT_EVALUATIONS
-        )
+        config.setdefault("evaluations", usual_evaluations(is_material))
     settings = validated(config, Settings)
     for island in settings.islands:
         breeding, migration = island.breeding, island.migration

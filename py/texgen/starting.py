@@ -13,9 +13,13 @@ def start_of(text: str) -> Texture:
         return treefile.loads(text)
 
 
-def recipe_in(texture: Texture) -> bytes | None:
-    genome = recipe.from_text(texture.notes.get("recipe"))
+def recipe_from(text: object) -> bytes | None:
+    genome = recipe.from_text(text)
     return genome if genome and is_recipe(genome) else None
+
+
+def recipe_in(texture: Texture) -> bytes | None:
+    return recipe_from(texture.notes.get("recipe"))
 
 
 def founders(settings: Settings) -> list[bytes]:

@@ -87,7 +87,7 @@ def test_an_elite_that_growth_cannot_beat_is_kept():
     elite = texgen.parse("sin(mul(mul(x, y), 900))")
     picture = np.repeat(texgen.render(elite, 24), 3, axis=2)
     settings = config.resolve({"fitness": "direct"})
-    assert stage.grow([elite], settings, picture, 5000) == (elite, 0, False)
+    assert stage.grow([elite], settings, picture, 5000, lambda _: None) == (elite, 0, False)
 
 
 @pytest.mark.parametrize(

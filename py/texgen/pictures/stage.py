@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from .. import images, treefile
 from ..measures import describe, score, weights_of
@@ -13,6 +13,8 @@ from ..texture import Texture
 from .growth import MAX_BYTES, Growth
 
 POSITIONAL = {"direct", "wavelet", "ssim", "ssim-gaussian"}
+
+Watcher: TypeAlias = Callable[[Callable[[], Texture]], object]  # is offered the picture so far
 
 _TRIALS_AN_EVALUATION, _MOST_TRIALS = 0.3, 1_000_000
 _TRIALS_AN_ELITE, _MOST_ELITES = 500, 12
@@ -58,7 +60,9 @@ def forecast(settings: Settings, target: Pixels) -> Callable[[int], float]:
     return seconds
 
 
-def grow(elites: list[Texture], settings: Settings, target: Pixels, evaluations: int) -> Grown:
+def grow(
+    elites: list[Texture], settings: Settings, target: Pixels, evaluations: int, watch: Watcher
+) -> Grown:
     """The grown picture, or the first and fittest elite if the run's measure prefers that."""
     fitness, trials = settings.islands[0].fitness, _trials(evaluations)
     offered = elites[: min(1 + trials // _TRIALS_AN_ELITE, _MOST_ELITES)]
@@ -66,6 +70,7 @@ def grow(elites: list[Texture], settings: Settings, target: Pixels, evaluations:
     try:
         for blend in _growth(settings, target).blends(offered, trials) if trials else ():
             blends.append(blend)
+            watch(blend.texture)
     except KeyboardInterrupt:
         interrupted = True
 

@@ -39,6 +39,7 @@ class Intervals(Struct, frozen=True):
 
 class _IslandConfig(Struct, kw_only=True):
     behaviours: tuple[Intervals, ...] = ()
+    archive: dict[str, float] = {}
 
 
 class Config(_IslandConfig, kw_only=True):
@@ -68,6 +69,7 @@ class Summary(Struct):
     evaluations: int
     seconds: float
     stopped_by: str
+    best_fitness: float
     target_sha256: str
     reference_coverage: float
     reference_qd_score: float
@@ -82,7 +84,7 @@ class Island:
     axes: tuple[Intervals, ...]
     operators: dict[str, Tally]
     best: Texture
-    elites: Columns  # fitness, nodes, tree_depth and its behaviours; the fittest first
+    elites: Columns  # as in elites.csv, from `cell` on; the fittest first
     history: Columns
 
     @property
@@ -142,7 +144,7 @@ def read(folder: Path, targets: dict[str, Pixels]) -> Record:
     if len(axes) != len(summary.islands) or not all(axes):
         raise TexgenError(f"{folder / names.CONFIG} does not describe the run's islands")
     behaviours = dict.fromkeys(axis.name for own in axes for axis in own)
-    elites = _by_island(folder / names.ELITES, ["fitness", "nodes", "tree_depth", *behaviours])
+    elites = _by_island(folder / names.ELITES, [*names.ELITE_COLUMNS[2:], *behaviours])
     history = _by_island(folder / names.HISTORY, list(Row._fields))
     islands = []
     for number, (told, own) in enumerate(zip(summary.islands, axes, strict=True), 1):

@@ -1,6 +1,7 @@
 """A search's state on disk: a line of text, a CRC-32, then MessagePack. It holds only data."""
 
 import zlib
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -15,6 +16,7 @@ from ..images import fingerprint
 from ..materials.styles import is_recipe
 from ..native.trees import NODE, count_trees
 from ..rendering import Pixels
+from ..search.guests import Visit
 from ..search.island import IslandState, batch_size
 from ..search.loop import Row, SearchState
 from ..search.members import Members
@@ -31,12 +33,19 @@ class _Members(Struct):
     cells: bytes
 
 
-class _Island(Struct):
+class _Visit(Struct):
+    guests: _Members
+    heirs: _Members
+    until: int
+
+
+class _Island(Struct, omit_defaults=True):
     members: _Members
     champion: _Members
     reference: bytes
     operators: dict[str, tuple[int, int]]
     evaluations: int
+    visit: _Visit | None = None
 
 
 class _Checkpoint(Struct):
@@ -75,6 +84,10 @@ def _packed(members: Members) -> _Members:
     return _Members(members.genomes.tolist(), *(column.tobytes() for column in members[1:]))
 
 
+def _packed_visit(visit: Visit) -> _Visit:
+    return _Visit(_packed(visit.guests), _packed(visit.heirs), visit.until)
+
+
 def save(
     path: Path, settings: Settings, target: Pixels, state: SearchState, seconds: float
 ) -> None:
@@ -82,6 +95,7 @@ def save(
         _Island(
             _packed(at.members), _packed(at.champion), at.reference.tobytes(), at.operators,
             at.evaluations,
+            _packed_visit(at.visit) if at.visit else None,
         )
         for at in state.islands
     ]  # fmt: skip
@@ -128,11 +142,13 @@ def _restored(stored: _Checkpoint, settings: Settings) -> SearchState:
     for number, at in zip(range(len(settings.islands)), stored.islands, strict=True):
         if at.evaluations != stored.generation * batch_size(settings, number):
             raise ValueError("counts that disagree")
-        members, champion = (
-            _unpacked(part, stored.ops, settings, number) for part in (at.members, at.champion)
-        )
+        unpacked = partial(_unpacked, ops=stored.ops, settings=settings, island=number)
+        members, champion, stay = unpacked(at.members), unpacked(at.champion), at.visit
+        visit = Visit(unpacked(stay.guests), unpacked(stay.heirs), stay.until) if stay else None
         reference = np.frombuffer(at.reference).reshape(cell_count(settings.reference))
-        islands.append(IslandState(members, champion, reference, at.operators, at.evaluations))
+        islands.append(
+            IslandState(members, champion, reference, at.operators, at.evaluations, visit)
+        )
     history = (tuple(stored.history),) if stored.history else ()
     return SearchState(stored.generation, tuple(islands), history)
 

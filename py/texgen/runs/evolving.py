@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from .. import backends, files, images, photos, treefile
 from .. import config as configs
-from ..errors import TexgenError, within
+from ..errors import within
 from ..files import PathLike
 from ..images import ImageSource
 from ..rendering import Pixels
@@ -20,7 +20,7 @@ from ..texture import Texture
 from . import folder as folders
 from . import session
 from .results import Run
-from .session import Watcher
+from .session import Helm, Watcher
 
 SAMPLE = Path(__file__).parents[1] / "data" / "sample.png"
 
@@ -116,12 +116,21 @@ def resume(
 
     The result is that of an unbroken run of the same evaluations.
     """
-    folder = Path(folder)
-    if not (folder / folders.CONFIG).is_file():
-        raise TexgenError(f"{folder} is not a run: it has no {folders.CONFIG}")
+    options = {"evals": evals, "time": time, "threads": threads, "backend": backend}
+    return resume_with(Path(folder), options, scheduler, progress)
+
+
+def resume_with(
+    folder: Path,
+    options: Mapping[str, Any],
+    scheduler: str | None,
+    progress: Watcher | None,
+    helm: Helm | None = None,
+) -> Run:
+    time, backend = options.get("time"), options.get("backend")
+    folders.require_run(folder)
     with folders.held(folder):
         stored = configs.read(folder / folders.CONFIG)
-        options = {"evals": evals, "time": time, "threads": threads, "backend": backend}
         with within(f"resuming {folder}"):
             settings = _resolved(stored, options)
         if backend is None and settings.backend == "auto":
@@ -133,4 +142,5 @@ def resume(
         settings = replace(settings, backend=backends.usable(settings.backend))
         with session.searcher(settings, target, scheduler) as search:
             session.store_config(folder, settings)
-            return session.carry_on(search, folder, settings, target, (state, seconds), progress)
+            start = state, seconds
+            return session.carry_on(search, folder, settings, target, start, progress, helm)

@@ -26,20 +26,29 @@ ELITE_COLUMNS = ("file", "island", "cell", "rank", "fitness", "nodes", "tree_dep
 _PREFIX = "texgen-"
 
 
+def elite_file(island: int, cell: int, rank: int = 1) -> str:
+    return f"elites/island{island}-cell{cell}{f'-{rank}' if rank > 1 else ''}.json"
+
+
 def slug(target_name: str) -> str:
     return re.sub(r"\W+", "-", target_name)[:40].strip("-")
 
 
-def create_for(target_name: str) -> Path:
-    """A new folder under the current one."""
+def create_for(target_name: str, parent: Path = Path()) -> Path:
+    """A new folder, by default under the current one."""
     name = f"{_PREFIX}{slug(target_name)}-{time.strftime('%Y%m%d-%H%M%S')}"
     with files.explained("create", name):
         for attempt in count(1):
-            folder = Path(name if attempt == 1 else f"{name}-{attempt}")
+            folder = parent / (name if attempt == 1 else f"{name}-{attempt}")
             with suppress(FileExistsError):
                 folder.mkdir()
                 break
     return folder
+
+
+def require_run(folder: Path) -> None:
+    if not (folder / CONFIG).is_file():
+        raise TexgenError(f"{folder} is not a run: it has no {CONFIG}")
 
 
 def require_empty(folder: Path, target: bytes | None = None) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, groupby
 from typing import TYPE_CHECKING
@@ -42,12 +43,12 @@ def _flow(panels: list[Image.Image], columns: int) -> Image.Image:
     return page
 
 
-def _ticks(axis: Axis, every: int) -> list[tuple[float, str]]:
+def ticks(name: str, edges: Sequence[float], every: int = 1) -> list[tuple[float, str]]:
     """Where labels go, in cells. Styles and counts of layers name their cells, not the edges."""
-    if axis.name in ("style", "layers") and axis == Axis(axis.name):
-        names = STYLES if axis.name == "style" else (f"{edge:g}" for edge in axis.edges[:-1])
-        return [(k + 0.5, name) for k, name in enumerate(names)]
-    return [(k, f"{axis.edges[k]:.4g}") for k in range(0, len(axis.edges), every)]
+    if name in ("style", "layers") and list(edges) == Axis(name).edges:
+        labels = STYLES if name == "style" else (f"{edge:g}" for edge in edges[:-1])
+        return [(k + 0.5, label) for k, label in enumerate(labels)]
+    return [(k, f"{edges[k]:.4g}") for k in range(0, len(edges), every)]
 
 
 class _Painter:
@@ -95,11 +96,11 @@ class _Painter:
             if elite := cells.get((column, row)[: len(axes)]):
                 placed[x, y] = elite
         self._place(panel, placed)
-        for at, text in _ticks(axes[0], math.ceil(56 / step_x)):
+        for at, text in ticks(axes[0].name, across, math.ceil(56 / step_x)):
             pen.text((_LEFT + at * step_x - 2, bottom + 4), text, _INK, _font(17), "ma")
         pen.text((_LEFT + columns * step_x / 2, bottom + 28), axes[0].name, _INK, _font(22), "ma")
         if len(axes) > 1:
-            for at, text in _ticks(axes[1], math.ceil(24 / step_y)):
+            for at, text in ticks(axes[1].name, up, math.ceil(24 / step_y)):
                 pen.text((_LEFT - 8, bottom - at * step_y - 2), text, _INK, _font(17), "rm")
             label = Image.new("RGB", (panel.height, 30), _PAPER)
             middle = _BOTTOM + rows * step_y / 2

@@ -45,8 +45,7 @@ class Elite(NamedTuple):
 
     @property
     def file(self) -> str:
-        rank = f"-{self.rank}" if self.rank > 1 else ""
-        return f"elites/island{self.island}-cell{self.cell}{rank}.json"
+        return names.elite_file(self.island, self.cell, self.rank)
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,32 +91,37 @@ def _coloured(
     return results
 
 
-def elites_of(state: SearchState, settings: Settings, island: int, target: Pixels) -> list[Elite]:
-    members = state.islands[island].elites(settings.has_archives)
+def textures_of(members: Members, settings: Settings, island: int, target: Pixels) -> list[Texture]:
+    """Members of an island as finished textures, with their figures in their notes."""
     own = settings.islands[island]
     axes = [axis.name for axis in own.behaviours]
     fitness = members.fitness.tolist()
     behaviours = [dict(zip(axes, row, strict=True)) for row in members.behaviours.tolist()]
     divisor = math.gcd(*target.shape[:2])
     aspect = target.shape[1] // divisor, target.shape[0] // divisor
-    measure = describe(own.fitness)
+    common: dict[str, object] = {"measure": describe(own.fitness)}
+    common |= {"detail": list(settings.detail)} if settings.detail else {}
     if settings.is_material:
-        from ..materials.finishing import textures_of
+        from ..materials import finishing
 
-        plain = textures_of(members.genomes, target, settings)
+        plain = finishing.textures_of(members.genomes, target, settings)
     else:
         plain = list(map(Texture, members.genomes))
     textures = [
         Texture(
-            at.genome,
-            None,
-            aspect,
-            {"measure": measure, "fitness": value, "behaviours": place, **at.notes},
+            at.genome, None, aspect, {**common, "fitness": value, "behaviours": place, **at.notes}
         )
         for at, value, place in zip(plain, fitness, behaviours, strict=True)
     ]
     if settings.fit_colour and not settings.is_material:
-        textures = _coloured(textures, members, settings, island, target)
+        return _coloured(textures, members, settings, island, target)
+    return textures
+
+
+def elites_of(state: SearchState, settings: Settings, island: int, target: Pixels) -> list[Elite]:
+    members = state.islands[island].elites(settings.has_archives)
+    textures = textures_of(members, settings, island, target)
+    fitness, behaviours = members.fitness.tolist(), [at.notes["behaviours"] for at in textures]
     cells = members.cells.tolist()
     ranks = (np.arange(members.size) - members.cells.searchsorted(members.cells) + 1).tolist()
     depths = Batch.of(at.genome for at in textures).survey(1, workers_for(1)).depths.tolist()
@@ -187,14 +191,14 @@ def collect(
     return Run(folder, settings, *facts, elites, history, summary)
 
 
-def grown(run: Run, target: Pixels) -> Run:
+def grown(run: Run, target: Pixels, watch: stage.Watcher) -> Run:
     """The run with its best grown into a picture. After Ctrl-C, its best is only scored."""
     began, end = time.monotonic(), run.summary["stopped_by"]
     islands = comparable_islands(run.settings)
     elites = (elite for elite in run.elites if elite.island - 1 in islands)
     ranked = [elite.texture for elite in sorted(elites, key=lambda elite: elite.fitness)]
     evaluations = 0 if end == "interrupt" else run.evaluations
-    best, fitness, was_cut = stage.grow(ranked, run.settings, target, evaluations)
+    best, fitness, was_cut = stage.grow(ranked, run.settings, target, evaluations, watch)
     seconds = run.seconds + time.monotonic() - began
     facts = {"seconds": round(seconds, 3), "stopped_by": "interrupt" if was_cut else end}
     summary = run.summary | facts | {"best_fitness": fitness}

@@ -59,6 +59,20 @@ class Progress:
 Watcher: TypeAlias = Callable[[Progress], object]
 
 
+class Helm:
+    """How another thread steers a run. This one leaves it alone.
+
+    Either method may raise `KeyboardInterrupt`, which stops the run as Ctrl-C does.
+    """
+
+    def guests(self) -> list[bytes]:
+        """Called before each epoch, for the genomes sent since the last."""
+        return []
+
+    def growing(self, picture: Callable[[], Texture]) -> None:
+        """Called after each step of a picture's growth."""
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C stopped the search. `run` is what it had found, which has been saved."""
 
@@ -120,7 +134,9 @@ def carry_on(
     target: Pixels,
     start: tuple[SearchState, float],
     progress: Watcher | None = None,
+    helm: Helm | None = None,
 ) -> Run:
+    helm = helm or Helm()
     state, earlier_seconds = start
     began, end = time.monotonic(), "evaluations"
 
@@ -134,7 +150,7 @@ def carry_on(
 
     try:
         due = began + CHECKPOINT_SECONDS
-        for state in search.generations(start[0], settings.evaluations):
+        for state in search.generations(start[0], settings.evaluations, helm.guests):
             if progress:
                 progress(Progress(folder, settings, state, seconds(), target))
             if (
@@ -159,7 +175,7 @@ def carry_on(
         progress(Progress(folder, settings, final, seconds(), target))
     run = results.collect(folder, settings, target, final, seconds(), end)
     if stage.applies(settings):
-        run = results.grown(run, target)
+        run = results.grown(run, target, helm.growing)
     images.write(folder / folders.PREVIEW, previews.preview(target, run.best, settings))
     results.write(run, target)
     if run.summary["stopped_by"] == "interrupt":

@@ -21,6 +21,7 @@ class Epoch(NamedTuple):
     island: int
     state: IslandState
     immigrants: list[bytes]
+    guests: list[bytes]
     generations: list[Generation]
 
 
@@ -65,7 +66,9 @@ class Archipelago:
 
     def run(self, epoch: Epoch) -> Outcome:
         island = self._islands[epoch.island]
-        state = island.admit(epoch.state, epoch.immigrants, epoch.generations[0].number)
+        first = epoch.generations[0].number
+        state = island.admit(epoch.state, epoch.immigrants, first)
+        state = island.welcome(state, epoch.guests, first)
         readings = []
         for generation in epoch.generations:
             state = island.step(state, generation.number, generation.children)

@@ -12,8 +12,9 @@ from ..settings import Settings
 from .cells import Grid, tessellate
 from .containers import Archive, Container, Population, fittest_of_cells
 from .evaluation import Evaluate
+from .guests import Visit, making_room, visit_of
 from .members import Candidates, Members
-from .variation import Scheme
+from .variation import Brood, Scheme
 
 
 class Stream(IntEnum):
@@ -37,6 +38,7 @@ class IslandState(NamedTuple):
     reference: NDArray[np.float64]  # the best fitness seen in each cell of the reference grid
     operators: dict[str, tuple[int, int]]  # children made, and those fitter than their parent
     evaluations: int = 0
+    visit: Visit | None = None  # of the latest guests
 
     @classmethod
     def empty(cls, settings: Settings, island: int) -> "IslandState":
@@ -114,23 +116,42 @@ class Island:
         state, arrivals = self._assess(state, Batch.of(immigrants))
         return self._housed(state, self._container.admit(state.members, arrivals, rng))
 
+    def welcome(self, state: IslandState, guests: list[bytes], generation: int) -> IslandState:
+        """Like `admit`, but the guests displace fitter members and any earlier guests."""
+        if not guests:
+            return state
+        visit = visit_of(self._assess(state, Batch.of(guests))[1], generation)
+        state = state._replace(members=making_room(state.members, visit.guests), visit=visit)
+        return self.admit(state, guests, generation)
+
     def step(self, state: IslandState, generation: int, count: int) -> IslandState:
         """Breed, evaluate and place `count` children."""
         if not count:
             return state
         rng = random_stream(self._seed, self._number, generation, Stream.BREEDING)
+        heirs, visit = None, state.visit
+        if visit and (share := visit.share(generation, count)):
+            state, heirs = self._reared(state, self._variation.breed(visit.family, share, rng))
+            state, count = state._replace(visit=visit.with_children(heirs, rng)), count - share
         if self._container.wants_random(state.members, state.evaluations):
             brood = self._variation.initialise(count, rng)
         else:
             brood = self._variation.breed(state.members, count, rng)
+        state, children = self._reared(state, brood)
+        members = self._container.renew(state.members, children, rng)
+        if heirs is not None:
+            members = self._container.admit(members, heirs, rng)
+        return self._housed(state, members)
+
+    def _reared(self, state: IslandState, brood: Brood) -> tuple[IslandState, Candidates]:
         state, children = self._assess(state, brood.children)
         improved = children.fitness < brood.parent_fitness
         operators = dict(state.operators)
         for name, chosen in brood.made_by.items():
             made, fitter = operators.get(name, (0, 0))
             operators[name] = made + len(chosen), fitter + int(np.count_nonzero(improved[chosen]))
-        state = state._replace(operators=operators, evaluations=state.evaluations + count)
-        return self._housed(state, self._container.renew(state.members, children, rng))
+        evaluations = state.evaluations + len(brood.children)
+        return state._replace(operators=operators, evaluations=evaluations), children
 
     def read(self, state: IslandState) -> Reading:
         members = state.members

@@ -74,7 +74,12 @@ class Search:
         ]
 
     def _advance(
-        self, state: SearchState, numbers: range, batches: list[int], is_read: Callable[[int], bool]
+        self,
+        state: SearchState,
+        numbers: range,
+        batches: list[int],
+        is_read: Callable[[int], bool],
+        guests: list[bytes],
     ) -> SearchState:
         islands, arrivals = state.islands, [list[bytes]() for _ in state.islands]
         if any(batches):
@@ -82,7 +87,13 @@ class Search:
         if not numbers[0]:
             arrivals = [founders(self._settings) for _ in islands]
         epochs = [
-            Epoch(k, islands[k], arrivals[k], [Generation(n, batch, is_read(n)) for n in numbers])
+            Epoch(
+                k,
+                islands[k],
+                arrivals[k],
+                guests,
+                [Generation(n, batch, is_read(n)) for n in numbers],
+            )
             for k, batch in enumerate(batches)
         ]
         outcomes = self._runner(epochs)
@@ -101,15 +112,21 @@ class Search:
         before, after = generation * self._size, (generation + 1) * self._size
         return generation == 0 or after // HISTORY_INTERVAL > before // HISTORY_INTERVAL
 
-    def generations(self, state: SearchState, evaluations: int | None) -> Iterator[SearchState]:
-        """The states after whole generations, up to the count of evaluations."""
+    def generations(
+        self, state: SearchState, evaluations: int | None, guests: Callable[[], list[bytes]] = list
+    ) -> Iterator[SearchState]:
+        """The states after whole generations, up to the count of evaluations.
+
+        Before each epoch, `guests` gives the genomes that every island is to welcome.
+        """
         last = np.inf if evaluations is None else evaluations // self._size
         while state.generation < last:
             end = state.generation + 1
             limit = min(last, state.generation + self._longest_epoch)
             while end < limit and not senders(self._settings, end, self._size):
                 end += 1
-            state = self._advance(state, range(state.generation, end), self._batches, self._is_read)
+            numbers = range(state.generation, end)
+            state = self._advance(state, numbers, self._batches, self._is_read, guests())
             yield state
 
     def conclude(self, state: SearchState, evaluations: int) -> SearchState:
@@ -125,4 +142,4 @@ class Search:
         for number in range(left - sum(batches)):
             batches[number] += 1
         numbers = range(state.generation, state.generation + 1)
-        return self._advance(state, numbers, batches, lambda _: True)
+        return self._advance(state, numbers, batches, lambda _: True, [])

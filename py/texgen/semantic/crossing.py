@@ -8,9 +8,10 @@ import numpy as np
 
 from ..errors import unknown
 from ..expressions import MAX_NODES
-from ..native.align import ALIGNMENTS, Costs
+from ..native.align import ALIGNMENTS, Aligner, Costs
 from ..native.breed import Breeder
-from ..native.trees import Batch
+from ..native.splice import splice
+from ..native.trees import NODE, Batch
 from ..native.workers import Workers
 from ..rendering import render_many
 from ..search.variation import random_keys
@@ -24,6 +25,7 @@ _MASKS_TRIED = 64
 _MASK_PREVIEW = 24  # pixels a side
 _MASK_CONTRAST, _MASK_SLOPE = 75, 20  # the ideal, in grey levels and in levels a pixel
 _SIGMOID = parse("sigmoid(x)").genome.removeprefix(parse("x").genome)
+_BLANK_MASK = parse("sigmoid(-1.2345678e-29)").genome  # holds the place of a real one
 
 
 def new_seed() -> int:
@@ -45,7 +47,11 @@ def _breeder() -> Breeder:
 
 
 def _tiling_mask(seed: int) -> bytes:
-    return parse(f"sigmoid(mul(4, noise(0, 0, 3, 3, {seed % 1024})))").genome
+    """Patches of any size, with soft or sharp edges that finer noise makes ragged."""
+    rng = np.random.default_rng(seed)
+    cells, gain, raggedness = rng.integers(2, 7), 2 ** rng.uniform(1, 4), rng.uniform(0, 0.5)
+    coarse, fine = (f"noise(0, 0, {n}, {n}, {seed % 1024})" for n in (cells, 4 * cells))
+    return parse(f"sigmoid(mul({gain:.2f}, layer({coarse}, {fine}, {raggedness:.2f})))").genome
 
 
 def _mask(breeder: Breeder, seed: int) -> bytes:
@@ -62,6 +68,18 @@ def _mask(breeder: Breeder, seed: int) -> bytes:
         slopes = np.sqrt(np.square(np.diff(amounts, axis=axis)).mean(axis=(1, 2)))
         faults += np.abs(slopes - _MASK_SLOPE)
     return masks[int(faults.argmin())].genome
+
+
+def _aligned_once(a: Texture, b: Texture, masks: list[bytes], aligner: Aligner) -> list[Texture]:
+    """A blend under each mask, for an alignment that is costly and the same for every seed."""
+    (blend,) = blend_many(a, b, Batch.of([_BLANK_MASK]), [0], aligner)
+    nodes, blank = (np.frombuffer(genome, np.uint64) for genome in (blend.genome, _BLANK_MASK))
+    places = np.flatnonzero((nodes[:-1] == blank[0]) & (nodes[1:] == blank[1])) + 1
+    if not len(places):  # the parents are alike
+        return [blend] * len(masks)
+    place = int(places[0])
+    genomes = (splice(blend.genome, place, mask, len(mask) // NODE.itemsize - 1) for mask in masks)
+    return [replace(blend, genome=genome) for genome in genomes]
 
 
 def cross_many(
@@ -84,8 +102,11 @@ def cross_many(
         children = [replace(a, genome=genome) for genome in genomes]
     else:
         aligner = aligner_for(align, depth, costs)
-        masks = Batch.of(_tiling_mask(seed) if tiles else _mask(breeder, seed) for seed in listed)
-        children = blend_many(a, b, masks, listed, aligner)
+        masks = [_tiling_mask(seed) if tiles else _mask(breeder, seed) for seed in listed]
+        if align == "optimal":
+            children = _aligned_once(a, b, masks, aligner)
+        else:
+            children = blend_many(a, b, Batch.of(masks), listed, aligner)
     return [
         replace(
             child, notes={"crossover": align, "seed": seed} | ({"seamless": True} if tiles else {})

@@ -1,0 +1,152 @@
+"""Varies materials through their recipes, so that children are seamless and look natural.
+
+A child takes its palette from a picture of its parent, as an elite takes it from the photo.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from .. import config as configs
+from ..backends import workers_for
+from ..errors import TexgenError
+from ..materials import breeding, finishing, recipe, seeding
+from ..materials.recipe import Recipes
+from ..materials.sketching import Sketcher
+from ..measures import Objective
+from ..native.planes import Pictures
+from ..rendering import Pixels, render
+from ..settings import Settings
+from ..starting import recipe_from, recipe_in
+from ..texture import Texture
+from . import colours
+
+_SIDE = 128
+_MAX_ANCESTORS = 8
+_MOST_NUDGES = 24
+_MIXES_TRIED = 48
+_REMEMBERED = 64  # parents
+_FAITHFUL = 0.7  # the correlation between a texture and its recipe's picture
+
+
+def _settings(*parents: Texture) -> Settings:
+    """With the fine grain of the first parent that records any."""
+    plain = {"seed": 0, "threads": 1}
+    for parent in parents:
+        with suppress(KeyError, TexgenError):
+            return configs.resolve(plain | {"detail": parent.notes["detail"]})
+    return configs.resolve(plain)
+
+
+def _picture(texture: Texture) -> Pixels:
+    pixels = render(texture, (_SIDE, _SIDE), 1)
+    return pixels.repeat(3 // pixels.shape[2], axis=2)
+
+
+def _finished(recipes: Recipes, palette: Pixels, settings: Settings) -> list[Texture]:
+    grain = {"detail": list(settings.detail)} if settings.detail else {}
+    textures = finishing.textures_of(recipe.pack(recipes).genomes(), palette, settings)
+    return [replace(texture, notes={**texture.notes, **grain}) for texture in textures]
+
+
+@lru_cache(_REMEMBERED)
+def _is_drawn_by(texture: Texture, genome: bytes) -> bool:
+    picture = _picture(texture)
+    (remade,) = _finished(recipe.unpack([genome]), picture, _settings(texture))
+    now, then = (at.sum(axis=2) - at.sum(axis=2).mean() for at in (picture, _picture(remade)))
+    return bool((now * then).sum() >= _FAITHFUL * np.sqrt((now**2).sum() * (then**2).sum()))
+
+
+def own_recipe(texture: Texture) -> bytes | None:
+    """The recipe in its notes, unless knobs or editing have changed its pattern since."""
+    genome = recipe_in(texture)
+    return genome if genome and _is_drawn_by(texture, genome) else None
+
+
+def ancestry(*textures: Texture) -> list[bytes]:
+    """Their recipes, or for those without, the recipes that they descend from."""
+    found = []
+    for texture in textures:
+        listed = texture.notes.get("ancestors")
+        texts = listed[:_MAX_ANCESTORS] if isinstance(listed, list) else []
+        found += [recipe_in(texture)] if recipe_in(texture) else list(map(recipe_from, texts))
+    return list(dict.fromkeys(filter(None, found)))[:_MAX_ANCESTORS]
+
+
+def descended(children: Sequence[Texture], *parents: Texture) -> list[Texture]:
+    """Children without recipes, with notes of what they inherit."""
+    inherited: dict[str, object] = {}
+    if all(parent.notes.get("seamless") for parent in parents):
+        inherited["seamless"] = True
+    if genomes := ancestry(*parents):
+        inherited["ancestors"] = list(map(recipe.to_text, recipe.unpack(genomes)))
+    return [replace(child, notes={**child.notes, **inherited}) for child in children]
+
+
+def _mixes(genomes: Sequence[bytes], count: int, rng: np.random.Generator) -> Recipes:
+    """Each genome leads in turn, and borrows once or twice from another."""
+    parents, turns = recipe.unpack(genomes), np.arange(count)
+    children = parents[turns % len(parents)]
+    donors = parents[(turns + rng.integers(1, max(2, len(parents)), count)) % len(parents)]
+    breeding.borrow(children, donors, rng)
+    again = children[: count // 2].copy()
+    breeding.borrow(again, donors[: count // 2], rng)
+    children[: count // 2] = again
+    return children
+
+
+def nearest_recipe(texture: Texture, ancestors: Sequence[bytes]) -> bytes:
+    """Of the ancestors and some mixes of them, the one that looks most like the texture."""
+    mixes = recipe.pack(_mixes(ancestors, _MIXES_TRIED, np.random.default_rng(0))).genomes()
+    genomes, picture = [*ancestors, *mixes], _picture(texture)
+    sketches = np.array(Sketcher(picture, "auto")(genomes))
+    distances, _ = Objective("texture", [], picture, False, workers_for(1))(Pictures.of(sketches))
+    return genomes[int(distances.argmin())]
+
+
+def fresh(count: int, rng: np.random.Generator) -> list[Texture]:
+    recipes = np.concatenate([seeding.new_recipes(1, None, rng) for _ in range(count)])
+    breeding.grow(recipes[::2], None, rng)
+    settings = _settings()
+    return [_finished(row[None], colours.swatch(_SIDE, rng), settings)[0] for row in recipes]
+
+
+def mutants(
+    parent: Texture, genome: bytes, count: int, strength: float, rng: np.random.Generator
+) -> list[Texture]:
+    """Weak mutation adjusts. Stronger ones add layers, resize the pattern, then replace it."""
+    children = recipe.unpack([genome] * count).copy()
+    for _ in range(round(1 + _MOST_NUDGES * strength)):
+        breeding.nudge(children, rng)
+    grows, resizes, restarts = (
+        rng.random((3, count)) < np.c_[[0.8 * strength, strength**2, strength - 0.6]]
+    )
+    for chosen, change in ((grows, breeding.grow), (resizes, breeding.reshape)):
+        if chosen.any():
+            some = children[chosen]
+            change(some, None, rng)
+            children[chosen] = some
+    if restarts.any():
+        newcomers = seeding.new_recipes(int(restarts.sum()), None, rng)
+        breeding.borrow(newcomers, children[restarts], rng)
+        children[restarts] = newcomers
+    return _finished(children, _picture(parent), _settings(parent))
+
+
+def hybrids(
+    parents: Sequence[Texture], genomes: Sequence[bytes], count: int, rng: np.random.Generator
+) -> list[Texture]:
+    """One parent's pattern with some of the other's layers, in the colours of either."""
+    children, settings = _mixes(genomes, count, rng), _settings(*parents)
+    for _ in range(2):
+        breeding.nudge(children, rng)
+    palettes = np.arange(count) // 2 % len(parents)
+    finished: dict[int, Texture] = {}
+    for number in np.unique(palettes).tolist():
+        (places,) = (palettes == number).nonzero()
+        textures = _finished(children[places], _picture(parents[number]), settings)
+        finished |= dict(zip(places.tolist(), textures, strict=True))
+    return [finished[place] for place in range(count)]
