@@ -21,6 +21,7 @@ class Canvas(NamedTuple):
     digests: NDArray[np.uint64] | None = None
     planar: bool = False  # a picture's channels go to successive slots instead
     keeper: Any = None  # for the tape alone
+    floats: bool = False  # planar, with each value as a float32 instead of a level of 8 bits
 
 
 def new_keeper(workers: Workers, width: int, height: int, bytes_each: int) -> Any:
@@ -51,6 +52,7 @@ def draw(orders: Orders, kernels: NDArray[np.uintp], canvas: Canvas, workers: Wo
         "channels": canvas.channels,
         "pixels": pointer("uint8_t", canvas.slots),
         "planar": canvas.planar,
+        "floats": canvas.floats,
         "keeper": canvas.keeper or ffi.NULL,
         "slot_size": canvas.slots.shape[1],
         "digests": ffi.NULL if canvas.digests is None else pointer("uint64_t", canvas.digests),

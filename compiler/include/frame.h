@@ -9,7 +9,8 @@ typedef struct {
 } frame;
 
 typedef struct {
-    int index, top, rows, columns, serial;
+    int index, top, rows, columns, serial, floats;
+    int plain_rows; /* those that take a whole vector of bytes, so that one test finds every other case */
     uint8_t *planes[TG_CHANNELS];
     size_t stride;
 } strip;
@@ -47,7 +48,13 @@ OUT_OF_LINE void put_edge(uint8_t *out, size_t stride, int rows, int columns, co
     for (int k = 0; k < rows && k < GROUP; k++) __builtin_memcpy(out + k * stride, bytes + k, columns);
 }
 
-/* Stores round(255 * clamp(value, 0, 1)) in a group of rows. */
+OUT_OF_LINE void put_floats(uint8_t *out, size_t stride, int rows, int columns, const lanes *values) {
+    for (int k = 0; k < rows && k < GROUP; k++, out += stride)
+        if (columns == LANES) __builtin_memcpy(out, values + k, sizeof(lanes));
+        else __builtin_memcpy(out, values + k, columns * sizeof(float));
+}
+
+/* Stores round(255 * clamp(value, 0, 1)), or the value itself, in a group of rows. */
 INLINE void put_rows(const strip *s, int channel, int row, vf value) {
     const vf clamped = v_min(v_max(value, v_splat(0.0f)), v_splat(1.0f));
     const vf rounded = horner(clamped, v_splat(255.0f), ROUNDER);
@@ -55,8 +62,10 @@ INLINE void put_rows(const strip *s, int channel, int row, vf value) {
     const byte_lanes c = l_low_bytes(rounded.part[2]), d = l_low_bytes(rounded.part[3]);
     const size_t stride = s->stride;
     uint8_t *out = s->planes[channel] + row * stride;
-    if (__builtin_expect(s->columns < LANES || row + GROUP > s->rows, 0)) {
-        put_edge(out, stride, s->rows - row, s->columns, (const byte_lanes[]){a, b, c, d});
+    if (__builtin_expect(row + GROUP > s->plain_rows, 0)) {
+        const lanes values[] = {value.part[0], value.part[1], value.part[2], value.part[3]};
+        if (s->floats) put_floats(out, stride, s->rows - row, s->columns, values);
+        else put_edge(out, stride, s->rows - row, s->columns, (const byte_lanes[]){a, b, c, d});
         return;
     }
     __builtin_memcpy(out, &a, LANES);
@@ -111,15 +120,17 @@ OUT_OF_LINE void draw_tile(const tg_program *program, const tg_tile *tile, void 
     hoist(program, &f, TG_X, load_axis(f.files[TG_X], tile->xs, tile->width));
     hoist(program, &f, TG_Y, load_axis(f.files[TG_Y], tile->ys, tile->height));
 
-    strip s = {.stride = tile->stride};
+    strip s = {.stride = tile->stride, .floats = tile->floats};
+    const size_t value_size = s.floats ? sizeof(float) : 1;
     for (s.top = 0; s.top < tile->height; s.top += TG_BAND) {
         s.rows = tile->height - s.top < TG_BAND ? tile->height - s.top : TG_BAND;
         if (prepare_band) prepare_band(program, &f, s.top, s.rows);
         for (s.index = 0; s.index * LANES < tile->width; s.index++, s.serial++) {
             const int left = s.index * LANES;
             s.columns = tile->width - left < LANES ? tile->width - left : LANES;
+            s.plain_rows = s.floats || s.columns < LANES ? 0 : s.rows;
             for (uint32_t channel = 0; channel < program->output_count; channel++)
-                s.planes[channel] = tile->planes[channel] + s.top * s.stride + left;
+                s.planes[channel] = tile->planes[channel] + s.top * s.stride + left * value_size;
             draw_strip(program, &f, &s);
         }
     }

@@ -45,7 +45,8 @@ typedef struct {
     float time;
     int width, height;
     uint8_t *planes[TG_CHANNELS];
-    size_t stride;
+    size_t stride; /* in bytes */
+    int floats;    /* the planes take each value as it is, instead of a level of 8 bits */
 } tg_tile;
 
 /* `memory` is 64-byte aligned and holds every register at its tg_register_floats. */

@@ -73,6 +73,7 @@ typedef struct {
     size_t slot_size;
     uint64_t *digests; /* optional: a hash of each slot's pixels, padding included */
     bool planar;       /* channels go to successive slots instead */
+    bool floats;       /* planar, with each value as it is instead of a level of 8 bits */
     tg_keeper *keeper; /* optional, for the tape and pictures of one tile */
 } tg_drawing;
 bool tg_draw(tg_workers *workers, const tg_language *language, const tg_genomes *genomes,

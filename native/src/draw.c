@@ -64,14 +64,16 @@ static void draw_part(void *job, size_t item, tg_arena *arena) {
     void *registers = registers_for(&program, arena);
 
     /* Strips are tall, so in a wide picture their rows would fall on the same cache sets. */
-    const bool staged = !d->planar && (d->channels > 1 || width > TG_TILE);
-    tg_tile tile = {.time = d->times[index], .stride = staged ? MIN(width, TG_TILE) : width};
+    const bool staged = !d->planar && !d->floats && (d->channels > 1 || width > TG_TILE);
+    const size_t pixel_size = d->floats ? sizeof(float) : d->planar ? 1 : (size_t)d->channels;
+    tg_tile tile = {.time = d->times[index], .stride = staged ? MIN(width, TG_TILE) : width * pixel_size,
+                    .floats = d->floats};
     for (uint32_t c = 0; staged && c < TG_CHANNELS; c++)
         tile.planes[c] = c < program.output_count ? tg_take(arena, TG_TILE * TG_TILE) : tile.planes[0];
 
     for (int y = top; y < bottom; y += TG_TILE)
         for (size_t x = 0; x < width; x += TG_TILE) {
-            uint8_t *out = picture + (y * width + x) * (d->planar ? 1 : d->channels);
+            uint8_t *out = picture + (y * width + x) * pixel_size;
             tile.xs = d->xs + x, tile.width = MIN(TG_TILE, width - x);
             tile.ys = d->ys + y, tile.height = MIN(TG_TILE, bottom - y);
             for (uint32_t c = 0; !staged && c < program.output_count; c++) tile.planes[c] = out + c * d->slot_size;

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from .runs.series import evolve_many as evolve_many
     from .runs.series import resume_many as resume_many
     from .runs.session import Interrupted as Interrupted
+    from .saving import save_image as save_image
     from .semantic.animation import save_morph as save_morph
     from .semantic.blending import align as align
     from .semantic.blending import blend as blend
@@ -54,6 +55,7 @@ _HOMES = {
     "emit_c": "rendering",
     "render": "rendering",
     "render_many": "rendering",
+    "save_image": "saving",
     "report": "reports.building",
     "experiment": "experiments.running",
     "Interrupted": "runs.session",

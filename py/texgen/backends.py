@@ -60,7 +60,7 @@ def _structures(orders: Orders, workers: Workers) -> list[Structure]:
     return [lower(genome, workers, tree).structure for genome, tree in pairs]
 
 
-def compile_orders(orders: Orders, workers: Workers) -> Callable[[Canvas], None]:
+def compile_orders(orders: Orders, workers: Workers) -> Callable[[Canvas, Workers], None]:
     """Compile a batch as one unit, and return what draws it."""
     structures = _structures(orders, workers)
     unit = [s for s in dict.fromkeys(structures) if len(s.instructions) <= jit.MAX_INSTRUCTIONS]
@@ -70,7 +70,7 @@ def compile_orders(orders: Orders, workers: Workers) -> Callable[[Canvas], None]
     except CompilerError as error:
         raise TexgenError(f"{error}; use --backend tape") from error
 
-    def run(canvas: Canvas) -> None:
+    def run(canvas: Canvas, workers: Workers) -> None:
         kernels = [
             library.kernel(numbers[s]) if library and s in numbers else _tape_kernel()
             for s in structures
@@ -81,35 +81,39 @@ def compile_orders(orders: Orders, workers: Workers) -> Callable[[Canvas], None]
 
 
 def draw_compiled(orders: Orders, canvas: Canvas, workers: Workers) -> None:
-    compile_orders(orders, workers)(canvas)
+    compile_orders(orders, workers)(canvas, workers)
+
+
+def _repays_compiling(orders: Orders, pixels_a_thread: float, workers: Workers) -> bool:
+    saved_a_step = pixels_a_thread * _SAVED_A_PIXEL_STEP
+    # Most batches could not repay the compiler even if every node were a step of the pixel loop.
+    if saved_a_step * int(orders.genomes.lengths.sum()) <= _COMPILE_START:
+        return False
+    structures = _structures(orders, workers)
+    saved = saved_a_step * sum(len(s.section(Level.PIXEL)) for s in structures)
+    cost = _COMPILE_START + _COMPILE_STEP * sum(len(s.instructions) for s in set(structures))
+    return saved > cost
 
 
 def draw_soonest(orders: Orders, canvas: Canvas, workers: Workers) -> None:
-    saved_a_step = len(canvas.xs) * len(canvas.ys) * _SAVED_A_PIXEL_STEP / workers.threads
-    # Most batches could not repay the compiler even if every node were a step of the pixel loop.
-    if saved_a_step * int(orders.genomes.lengths.sum()) > _COMPILE_START:
-        structures = _structures(orders, workers)
-        saved = saved_a_step * sum(len(s.section(Level.PIXEL)) for s in structures)
-        cost = _COMPILE_START + _COMPILE_STEP * sum(len(s.instructions) for s in set(structures))
-        if saved > cost:
-            draw_compiled(orders, canvas, workers)
-            return
-    draw_on_tape(orders, canvas, workers)
+    repays = _repays_compiling(orders, len(canvas.xs) * len(canvas.ys) / workers.threads, workers)
+    (draw_compiled if repays else draw_on_tape)(orders, canvas, workers)
 
 
 def draw_in_numpy(orders: Orders, canvas: Canvas, workers: Workers) -> None:
     shape = len(canvas.ys), len(canvas.xs), canvas.channels
     rows = max(1, _NUMPY_BAND_PIXELS // shape[1])
+    slots = canvas.slots.view(np.float32) if canvas.floats else canvas.slots
     for genome, tree, time, slot in zip(orders.genomes.genomes(), *orders[1:], strict=True):
         program = lower(genome, workers, tree)
-        if canvas.planar:
-            planar = canvas.slots[slot : slot + shape[2], : shape[0] * shape[1]]
+        if canvas.planar or canvas.floats:
+            planar = slots[slot : slot + shape[2], : shape[0] * shape[1]]
             picture = planar.reshape(shape[2], *shape[:2]).transpose(1, 2, 0)
         else:
-            picture = canvas.slots[slot, : shape[0] * shape[1] * shape[2]].reshape(shape)
+            picture = slots[slot, : shape[0] * shape[1] * shape[2]].reshape(shape)
         for top in range(0, shape[0], rows):
             fields = numpy_dialect.fields(program, canvas.xs, canvas.ys[top : top + rows], time)
-            planes = [numpy_dialect.quantise(field) for field in fields]
+            planes = fields if canvas.floats else [numpy_dialect.quantise(at) for at in fields]
             for channel in range(canvas.channels):
                 picture[top : top + rows, :, channel] = planes[channel % len(planes)]
 
@@ -146,3 +150,13 @@ def usable(name: str) -> BackendName:
 
 def backend_for(name: str) -> Backend:
     return _BACKENDS[usable(name)]
+
+
+def drawer_for(orders: Orders, name: str, pixels_a_thread: float = 0) -> Callable[[Canvas], None]:
+    """Draws the orders on many canvases, from any thread. `auto` chooses once, for all of them."""
+    name = usable(name)
+    if name == "jit" or (name == "auto" and _repays_compiling(orders, pixels_a_thread, Workers())):
+        compiled = compile_orders(orders, Workers())
+        return lambda canvas: compiled(canvas, Workers())
+    backend = draw_in_numpy if name == "numpy" else draw_on_tape
+    return lambda canvas: backend(orders, canvas, Workers())

@@ -1,7 +1,7 @@
 """Reading and writing files, with errors that users can act on."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -22,7 +22,11 @@ def explained(action: str, path: PathLike) -> Iterator[None]:
 
 def read_limited(path: PathLike, megabytes: int) -> bytes:
     with explained("read", path), Path(path).open("rb") as file:
-        data = file.read((megabytes << 20) + 1)
+        return rest_of(file, path, megabytes)
+
+
+def rest_of(file: BinaryIO, path: PathLike, megabytes: int) -> bytes:
+    data = file.read((megabytes << 20) + 1)
     if len(data) > megabytes << 20:
         raise TexgenError(f"{path} is larger than the limit of {megabytes} MB for such a file")
     return data
@@ -55,6 +59,13 @@ def replacing(path: PathLike, *, durable: bool = False) -> Iterator[BinaryIO]:
 def write(path: PathLike, content: str | bytes, *, durable: bool = False) -> None:
     with replacing(path, durable=durable) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+def is_among(path: PathLike, others: Iterable[PathLike]) -> bool:
+    """Whether it is one of these existing files, by any name."""
+    with suppress(OSError):
+        return any(map(Path(path).samefile, others))
+    return False
 
 
 def make_folder(path: PathLike) -> Path:

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import BinaryIO, TypeAlias
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
-from . import files, srgb
+from . import files, png, srgb
 from .errors import TexgenError
 from .files import PathLike
 from .rendering import Pixels, fit_within
@@ -20,13 +20,12 @@ ImageSource: TypeAlias = PathLike | Pixels
 
 MAX_MEGAPIXELS = 120
 MAX_SIDE = 65_535
+QUALITY = 95  # of JPEG and WebP
 OVERSAMPLING = 4  # quick reductions stop at this many times the final size, and Lanczos ends it
 
 _READABLE = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP")
 _WRITABLE = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".bmp": "BMP"}
 _WRITABLE |= {".tif": "TIFF", ".tiff": "TIFF"}
-# Higher PNG levels take several times as long for a few percent.
-_OPTIONS = {"PNG": {"compress_level": 2}, "JPEG": {"quality": 95}, "WEBP": {"quality": 95}}
 _PROFILE_MODES = {"GRAY": "L", "RGB ": "RGB", "CMYK": "CMYK"}
 
 
@@ -174,14 +173,44 @@ def format_of(path: PathLike) -> str:
     return _WRITABLE[suffix]
 
 
-def encode(pixels: Pixels, file: BinaryIO, image_format: str) -> None:
+def encode_with_pillow(
+    image: Image.Image, file: BinaryIO, image_format: str, quality: int = QUALITY
+) -> None:
+    options: dict[str, dict[str, object]] = {
+        "JPEG": {"quality": quality, "subsampling": "4:4:4"},
+        "WEBP": {"quality": quality} if quality < 100 else {"lossless": True, "quality": 20},
+    }
+    exif = Image.Exif()
+    exif[ExifTags.Base.Software] = png.SOFTWARE
     try:
-        to_image(pixels).save(file, image_format, **_OPTIONS.get(image_format, {}))
+        image.save(file, image_format, exif=exif, **options.get(image_format, {}))
     except ValueError as error:
         raise TexgenError(f"cannot write this picture as {image_format} ({error})") from error
 
 
-def write(path: PathLike, pixels: Pixels) -> None:
+def encode(
+    pixels: Pixels, file: BinaryIO, image_format: str, texts: Mapping[str, bytes] | None = None
+) -> None:
+    """Only a PNG keeps the `texts`."""
+    if image_format == "PNG":
+        writer = png.Writer(file, pixels.shape[1], pixels.shape[0], texts)
+        writer.add(png.compressed(np.atleast_3d(pixels)))
+        writer.finish()
+    else:
+        encode_with_pillow(to_image(pixels), file, image_format)
+
+
+def is_ours(path: Path) -> bool:
+    """Whether this is a picture that texgen wrote."""
+    with suppress(OSError, SyntaxError, ValueError), path.open("rb") as file:
+        if file.peek(8).startswith(png.SIGNATURE):
+            return png.texts_in(file).get("Software") == png.SOFTWARE
+        with opened(path) as image:
+            return image.getexif().get(ExifTags.Base.Software) == png.SOFTWARE
+    return False
+
+
+def write(path: PathLike, pixels: Pixels, texts: Mapping[str, bytes] | None = None) -> None:
     image_format = format_of(path)
     with files.replacing(path) as file:
-        encode(pixels, file, image_format)
+        encode(pixels, file, image_format, texts)

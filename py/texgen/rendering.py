@@ -22,13 +22,13 @@ Size: TypeAlias = int | str | tuple[int, int]
 MAX_SIDE = 16_384
 
 
-def fit_within(longest: int, width: int, height: int) -> tuple[int, int]:
+def fit_within(longest: int, width: float, height: float) -> tuple[int, int]:
     """The size of the same shape whose longer side is `longest`."""
     scale = longest / max(width, height)
     return max(1, round(width * scale)), max(1, round(height * scale))
 
 
-def dimensions(size: Size, aspect: tuple[int, int] = (1, 1)) -> tuple[int, int]:
+def dimensions(size: Size, aspect: tuple[float, float] = (1, 1)) -> tuple[int, int]:
     """Width and height from `1024`, `"1920x1080"` or a pair. One number is the longer side."""
     sides: tuple[object, ...] = size if isinstance(size, tuple | list) else (size,)
     if isinstance(size, str) and re.fullmatch(r"\s*[0-9]{1,9}(\s*[xX\xd7]\s*[0-9]{1,9})?\s*", size):

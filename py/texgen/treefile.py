@@ -1,12 +1,13 @@
 """Tree files: textures as JSON. docs/files.md describes the format."""
 
 import json
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO
 
 import msgspec
 from msgspec import Meta, Struct
 
-from . import expressions, files
+from . import expressions, files, png
 from .errors import TexgenError, within
 from .files import PathLike
 from .texture import Ramp, Texture, parse
@@ -14,6 +15,7 @@ from .texture import Ramp, Texture, parse
 VERSION = 1
 MAX_MEGABYTES = 16
 
+_KEYWORD = "texgen"
 _Side = Annotated[int, Meta(ge=1, le=1 << 20)]
 
 
@@ -60,9 +62,31 @@ def dumps(texture: Texture) -> bytes:
     return msgspec.json.format(msgspec.json.encode(stored)) + b"\n"
 
 
+def as_text(texture: Texture) -> dict[str, bytes]:
+    """The metadata that makes a PNG a tree file."""
+    return {_KEYWORD: dumps(texture)}
+
+
+def _text_in(file: BinaryIO, path: PathLike) -> str:
+    try:
+        text = png.texts_in(file).get(_KEYWORD)
+    except (OSError, SyntaxError, ValueError) as error:
+        raise TexgenError(f"{path} is truncated or damaged ({error})") from None
+    if not isinstance(text, str):
+        raise TexgenError(
+            f"{path} is a picture with no tree in it; give a JSON tree file or a PNG from "
+            "`texgen render`, or make one from the picture with `texgen evolve`"
+        )
+    if len(text) > MAX_MEGABYTES << 20:
+        raise TexgenError(f"the tree in {path} is larger than the limit of {MAX_MEGABYTES} MB")
+    return text
+
+
 def load(path: PathLike) -> Texture:
-    """Read a tree file."""
-    data = files.read_limited(path, MAX_MEGABYTES)
+    """Read a tree file, or the tree that a PNG carries."""
+    with files.explained("read", path), Path(path).open("rb") as file:
+        is_png = file.peek(8).startswith(png.SIGNATURE)
+        data = _text_in(file, path) if is_png else files.rest_of(file, path, MAX_MEGABYTES)
     with within(path):
         return loads(data)
 

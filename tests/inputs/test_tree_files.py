@@ -145,7 +145,7 @@ def test_render_writes_the_size_asked_for(cli):
 )
 def test_a_failed_render_says_why_and_loses_nothing(refusal, arguments, message):
     Path("tree.json").write_text(document("x"))
-    Path("tree.png").write_text("precious")
+    texgen.save_image(texgen.parse("y"), "tree.png", size=4)
     assert message in refusal("render", *arguments)
-    assert Path("tree.png").read_text() == "precious"
+    assert texgen.load("tree.png") == texgen.parse("y")
     assert sorted(path.name for path in Path().iterdir()) == ["tree.json", "tree.png"]

@@ -54,7 +54,7 @@ def run(work: Workload) -> Iterator[Table]:
         jobs = {
             "numpy": partial(backends.draw_in_numpy, orders, canvas, workers),
             "tape": partial(backends.draw_on_tape, orders, canvas, workers),
-            "jit": partial(compiled, canvas),
+            "jit": partial(compiled, canvas, workers),
         }
         each = {name: at / len(sample) for name, at in fastest(jobs, work.rounds).items()}
         rows += [

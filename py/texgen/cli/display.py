@@ -11,7 +11,7 @@ from types import TracebackType
 
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
-from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, TaskProgressColumn, TimeRemainingColumn
 from rich.progress import Progress as Bars
 from rich.progress_bar import ProgressBar
 from rich.table import Table
@@ -113,14 +113,15 @@ def run_after_run() -> Iterator[Callable[[Progress], None]]:
 
 
 @contextmanager
-def counting(unit: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar for `progress(done, total)`, which appears at the first call."""
-    columns = BarColumn(), MofNCompleteColumn(), unit, TimeRemainingColumn(), "left"
+def counting(unit: str | None = None) -> Iterator[Callable[[int, int], None]]:
+    """A bar for `progress(done, total)` from the first call. With no unit it shows a percentage."""
+    count = (MofNCompleteColumn(), unit) if unit else (TaskProgressColumn(),)
+    columns = BarColumn(), *count, TimeRemainingColumn(), "left"
     bar = Bars(*columns, console=Console(stderr=True), speed_estimate_period=3600)
 
     def show(done: int, total: int) -> None:
         if not bar.tasks:
-            bar.add_task(unit, total=total, completed=done)
+            bar.add_task("", total=total, completed=done)
             bar.start()
         bar.update(bar.task_ids[0], completed=done, total=total)
 

@@ -16,6 +16,9 @@ Threads = Annotated[
 Backend = Annotated[
     str | None, Option(metavar="auto|tape|jit|numpy", help="What draws the pixels. Default: auto.")
 ]
+Samples = Annotated[
+    int, Option(metavar="N", help="Anti-aliasing: a pixel is the mean of N x N points.")
+]
 Preset = Annotated[
     str | None, Option(metavar="thesis", help="The thesis's parameters and published measures.")
 ]

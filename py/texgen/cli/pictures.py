@@ -6,56 +6,117 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import Backend, Json, Plugins, Preset, Settings, Threads, load_adjusted, load_plugins
+from ..errors import TexgenError
+from .options import (
+    Backend,
+    Json,
+    Plugins,
+    Preset,
+    Samples,
+    Settings,
+    Threads,
+    load_adjusted,
+    load_plugins,
+)
+from .waiting import bar_if_slow
+
+
+def _print_c(trees: list[Path], outs: list[str], settings: list[str] | None) -> None:
+    from .. import files, rendering
+
+    if len(trees) > 1 or len(outs) > 1 or (outs and files.is_among(outs[0], trees)):
+        raise TexgenError("--emit-c takes one tree file, and at most one other file to write")
+    source = rendering.emit_c(load_adjusted(trees[0], settings))
+    if outs:
+        files.write(outs[0], source)
+    else:
+        print(source, end="")
 
 
 def render(
-    tree: Annotated[Path, Argument(metavar="TREE.json", help="A tree file.")],
+    trees: Annotated[
+        list[Path], Argument(metavar="TREE...", help="Tree files, or PNGs that carry their tree.")
+    ],
     size: Annotated[
         str, Option(metavar="N|WxH", help="The longer side, or width and height.")
     ] = "1024",
     out: Annotated[
-        Path | None, Option("--out", "-o", help="Default: TREE.png in the current folder.")
+        list[str] | None,
+        Option(
+            "--out",
+            "-o",
+            metavar="PATH",
+            help="An image file or a folder. Repeatable. Default: TREE.png in the current folder.",
+        ),
     ] = None,
+    suffix: Annotated[
+        str, Option("--format", metavar="png|jpg|webp|tif", help="For files that -o does not name.")
+    ] = "png",
     settings: Settings = None,
+    samples: Samples = 1,
+    tile: Annotated[
+        str, Option(metavar="N|AxD", help="Repeats across and down, within the size.")
+    ] = "1",
+    window: Annotated[
+        str | None,
+        Option(metavar="L,T,R,B", help="The part of the plane to draw. A square is -1,-1,1,1."),
+    ] = None,
+    bits: Annotated[int, Option(metavar="8|16", help="Bits a channel, in a PNG.")] = 8,
+    quality: Annotated[
+        int, Option(metavar="1..100", help="Of JPEG and WebP. WebP is lossless at 100.")
+    ] = 95,
+    no_tree: Annotated[bool, Option("--no-tree", help="Leave the tree out of a PNG.")] = False,
     backend: Backend = None,
     threads: Threads = None,
+    as_json: Json = False,
     emit_c: Annotated[
         bool, Option("--emit-c", help="Print the tree's generated C instead of drawing.")
     ] = False,
 ) -> None:
-    """Draw a tree file at any size."""
-    from .. import files, images, rendering
-
-    texture = load_adjusted(tree, settings)
+    """Draw tree files at any size, as PNG, JPEG, WebP or TIFF."""
     if emit_c:
-        if out is None:
-            print(rendering.emit_c(texture), end="")
-        else:
-            files.write(out, rendering.emit_c(texture))
+        _print_c(trees, out or [], settings)
         return
-    out = out or Path(f"{tree.stem}.png")
-    image_format = images.format_of(out)
-    with files.replacing(out) as file:  # opened first, so that a bad path fails before the work
-        images.encode(
-            rendering.render(texture, size, threads, backend or "auto"), file, image_format
-        )
-    print(out)
+    from .. import saving
+
+    textures = {tree: load_adjusted(tree, settings) for tree in trees}
+    jobs = saving.destinations(trees, out or [], suffix)
+    with bar_if_slow(len(jobs)) as progress:
+        for tree, path in jobs:
+            saving.save_image(
+                textures[tree],
+                path,
+                size=size,
+                samples=samples,
+                tile=tile,
+                window=window,
+                bits=bits,
+                quality=quality,
+                with_tree=not no_tree,
+                threads=threads,
+                backend=backend or "auto",
+                progress=progress,
+            )
+    written = [str(path) for _, path in jobs]
+    print(json.dumps({"files": written}) if as_json else "\n".join(written))
 
 
 def score(
     target: Annotated[Path, Argument(help="The picture to match.")],
-    image: Annotated[Path, Argument(help="A picture of the same shape, or a tree file.")],
+    image: Annotated[Path, Argument(help="A picture of the same shape, or a JSON tree file.")],
     fitness: Annotated[
         str, Option(metavar="NAME", help="A measure, a sum such as a=1,b=2, or a behaviour.")
     ] = "wavelet",
+    as_tree: Annotated[
+        bool, Option("--as-tree", help="Draw the tree that a PNG carries, and score that.")
+    ] = False,
     preset: Preset = None,
     plugin: Plugins = None,
     as_json: Json = False,
 ) -> None:
     """Measure how far a picture is from a target. Lower is better."""
-    from .. import measures
+    from .. import measures, treefile
 
     load_plugins(plugin)
-    value = measures.score(target, image, fitness, preset)
+    value = measures.score(target, treefile.load(image) if as_tree else image, fitness, preset)
     print(json.dumps({"value": value, "fitness": fitness, "preset": preset}) if as_json else value)

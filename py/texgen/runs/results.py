@@ -244,7 +244,7 @@ def write(run: Run, target: Pixels) -> None:
     settings, size = run.settings, (target.shape[1], target.shape[0])
     treefile.save(run.best, run.folder / names.BEST)
     picture = render_many([run.best], size, settings.threads, settings.backend_to_show)[0]
-    images.write(run.folder / "best.png", picture)
+    images.write(run.folder / "best.png", picture, treefile.as_text(run.best))
     with ThreadPoolExecutor(1) as encoder:
         maps = draw_maps(run.elites, settings, size)
         encoding = encoder.submit(images.write, run.folder / "map.png", maps)

@@ -1,13 +1,11 @@
 """Morphs to files. Frames are encoded as they are drawn, and a failure leaves nothing behind."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from PIL import GifImagePlugin, Image
 
@@ -15,10 +13,9 @@ from .. import files, images, treefile
 from ..backends import thread_count, usable
 from ..errors import TexgenError
 from ..files import PathLike
+from ..parallel import in_parallel
 from ..rendering import Pixels, Size, dimensions
 from .morphing import Morph
-
-T = TypeVar("T")
 
 MAX_FPS = 50  # viewers slow a faster GIF down
 MAX_SIDE = 8192
@@ -40,20 +37,6 @@ def _paletted(pixels: Pixels) -> Image.Image:
         return image.convert("P")
     sides = min(image.width, _PALETTE_SAMPLE), min(image.height, _PALETTE_SAMPLE)
     return image.quantize(palette=image.resize(sides, Image.Resampling.NEAREST).quantize())
-
-
-def _in_parallel(
-    work: Callable[[Pixels], T], frames: Iterator[Pixels], threads: int
-) -> Iterator[T]:
-    """Like `map`. An executor's own would take in every frame at once."""
-    with ThreadPoolExecutor(threads) as pool:
-        pending: deque[Future[T]] = deque()
-        for frame in frames:
-            pending.append(pool.submit(work, frame))
-            if len(pending) > threads:
-                yield pending.popleft().result()
-        for future in pending:
-            yield future.result()
 
 
 def _write_gif(frames: Iterator[Image.Image], file: BinaryIO, fps: float, loops: bool) -> None:
@@ -159,11 +142,11 @@ def save_morph(
 
     if kind == ".gif":
         with files.replacing(path) as file:
-            _write_gif(_in_parallel(_paletted, drawn(), encoders), file, fps, morph.loops)
+            _write_gif(in_parallel(_paletted, drawn(), encoders), file, fps, morph.loops)
     elif kind == ".webp":
         # For a lossless file, quality is the encoder's effort.
         options = {"duration": 1000 / fps, "loop": 0 if morph.loops else 1, "quality": 20}
         with files.replacing(path) as file:
             _Film(drawn(), frames).save(file, "WEBP", save_all=True, lossless=True, **options)
     else:
-        _write_folder(_in_parallel(_png, drawn(), encoders), Path(path), frames)
+        _write_folder(in_parallel(_png, drawn(), encoders), Path(path), frames)
