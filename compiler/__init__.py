@@ -3,7 +3,8 @@
 `ops` and its sibling modules define the language over the primitives of `trace`; `table` turns it
 into data for the lowering. A dialect spells the primitives: `numpy_dialect` runs them and
 `c_dialect` prints them. `tape` and `jit` wrap printed steps in a pixel loop, which `cache` compiles
-and loads.
+and loads. For exports, `printer` writes a program in one of `scalar_dialects`, once `guards` has
+put the stand-ins of `portable` where a GPU needs them.
 """
 
 # Their ops join the table.

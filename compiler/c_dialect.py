@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
 from .ops import TABLE
+from .portable import SERIES
+from .scalar_dialects import C
 from .trace import PRIMITIVES, Formula
 
 SPELLINGS = {name: f"v_{name}" for name in PRIMITIVES}
@@ -22,8 +22,7 @@ def _function(name: str, formula: Formula) -> str:
     text = [f"INLINE vf {'body' if is_costly else 'step'}_{name}({parameters}) {{"]
     for result, line in zip(names[len(formula.parameters) :], formula.lines, strict=True):
         operands = ", ".join(
-            names[a] if isinstance(a, int) else f"v_splat({np.float32(a)!s}f)"
-            for a in line.operands
+            names[a] if isinstance(a, int) else f"v_splat({C.literal(a)})" for a in line.operands
         )
         kind = "vmask" if line.name == "less" else "vf"
         text.append(f"    {kind} {result} = {SPELLINGS[line.name]}({operands});")
@@ -51,6 +50,10 @@ def translation_unit(steps: Iterable[str], body: str, kernels: Iterable[str]) ->
     headers = ("program.h", "vector.h", "maths.h", "frame.h")
     return "\n".join(
         [
+            *(
+                f"static const float {name}[] = {{{', '.join(map(C.literal, series))}}};"
+                for name, series in SERIES.items()
+            ),
             *((_INCLUDE / header).read_text(encoding="utf-8") for header in headers),
             *(_function(name, TABLE.steps[name]) for name in steps),
             body,

@@ -4,6 +4,7 @@ import math
 
 from . import trace as p
 from .ops import LARGEST, TINY, clamp, op
+from .portable import polynomial
 from .trace import Value, fma
 
 _LARGEST_SIDE = 2.0**63  # two such squares still fit a float
@@ -67,10 +68,7 @@ def radius(a: Value, b: Value) -> Value:
 def atan2(a: Value, b: Value) -> Value:
     """The angle of the point (b, a)."""
     slope = min(abs(a), abs(b)) / p.maximum(max(abs(a), abs(b)), TINY)
-    series = fma(slope * slope, *_ARCTANGENT[:2])
-    for coefficient in _ARCTANGENT[2:]:
-        series = fma(series, slope * slope, coefficient)
-    angle = series * slope
+    angle = polynomial(slope * slope, _ARCTANGENT) * slope
     angle = p.select(abs(a) > abs(b), math.pi / 2 - angle, angle)
     angle = p.select(b < 0.0, math.pi - angle, angle)
     return p.select(a < 0.0, 0.0 - angle, angle)

@@ -4,6 +4,7 @@ They are written over the other primitives, so every scalar dialect prints them 
 """
 
 import math
+from collections.abc import Sequence
 
 from . import trace as p
 from .ops import LARGEST, LARGEST_ANGLE
@@ -15,7 +16,23 @@ SMALLEST = 1 / LARGEST  # the least normal float
 
 # The float nearest pi, in two parts so short that their multiples are exact, and its excess.
 _PI_PARTS, _PI_EXCESS = (3.140625, 4059 * 2.0**-22), 8.742278e-08
-_SINE = (2.601946386e-06, -1.980794243e-04, 8.333044775e-03, -1.666665877e-01)  # as in maths.h
+
+# Minimax coefficients, from the highest power. include/maths.h uses them too, and gives the errors.
+SERIES = {
+    "SINE": (2.601946386e-06, -1.980794243e-04, 8.333044775e-03, -1.666665877e-01),
+    "EXP2": (1.32647369e-03, 9.67151657e-03, 5.550733756e-02, 2.402224203e-01, 6.931469776e-01, 1),
+    "LOG2": (
+        *(-1.458125585e-01, 2.340439619e-01, -2.488772210e-01, 2.870985366e-01),
+        *(-3.602396013e-01, 4.809232465e-01, -7.213527887e-01, 1.442694962e00),
+    ),
+}
+
+
+def polynomial(a: Value, coefficients: Sequence[float]) -> Value:
+    total = fma(a, *coefficients[:2])
+    for coefficient in coefficients[2:]:
+        total = fma(total, a, coefficient)
+    return total
 
 
 def _nearest(a: Value) -> Value:
@@ -30,10 +47,7 @@ def sine_after(angle: Value, half_turns: Value) -> Value:
             angle = angle - share * part
     angle = fma(half_turns, _PI_EXCESS, angle)
     square = angle * angle
-    series = fma(square, *_SINE[:2])
-    for coefficient in _SINE[2:]:
-        series = fma(series, square, coefficient)
-    return fma(series, square * angle, angle)
+    return fma(polynomial(square, SERIES["SINE"]), square * angle, angle)
 
 
 def _wave(angle: Value, lead: float) -> Value:
@@ -49,6 +63,17 @@ def sine(angle: Value) -> Value:
 
 def cosine(angle: Value) -> Value:
     return _wave(angle, 0.5)
+
+
+def exponential(a: Value) -> Value:
+    whole = _nearest(a)
+    return polynomial(a - whole, SERIES["EXP2"]) * Value("two_to", (whole,))
+
+
+def logarithm(a: Value) -> Value:
+    whole = _nearest(Value("rough_log2", (a,)))
+    excess = a * Value("two_to", (0.0 - whole,)) - 1.0
+    return fma(polynomial(excess, SERIES["LOG2"]), excess, whole)
 
 
 def _held_factor(a: Value, b: Value) -> Value:
@@ -79,7 +104,7 @@ def safe_log2(a: Value) -> Value:
 ROUTINES = {
     routine.__name__: trace(routine)
     for routine in (
-        *(sine_after, sine, cosine),
+        *(sine_after, sine, cosine, exponential, logarithm),
         *(safe_mul, safe_fma, safe_div, safe_sqrt, safe_log2),
     )
 }

@@ -64,9 +64,11 @@ _COMMON = {
     "select": Code("{0:relation} ? {1:sum} : {2:sum}", Binding.CHOICE),
     "xor": Code("{0:atom} ^ {1:atom}", Binding.CHOICE),
     "stir": Code("{0:product} * 739982445u", Binding.PRODUCT),
-    **{name: Code(f"{name}({{0}})") for name in ("abs", "floor", "sqrt", "exp2", "log2")},
+    **{name: Code(f"{name}({{0}})") for name in ("abs", "floor", "sqrt")},
     **_calls(min="min({0}, {1})", max="max({0}, {1})", limit="tg_limit({0}, {1})"),
     **_calls(sin="tg_sine({0})", cos="tg_cosine({0})"),
+    **_calls(exp2="tg_exponential({0})", log2="tg_logarithm({0})"),
+    **_calls(two_to="exp2({0})", rough_log2="log2({0})"),
     **_calls(scramble="tg_scramble({0})", unit="tg_unit({0})"),
 }
 
@@ -129,7 +131,7 @@ def _one_line(name: str, parameters: str, result: str) -> dict[str, str]:
 
 C = Dialect(
     spellings=_COMMON
-    | {name: Code(f"{name}f({{0}})") for name in ("floor", "sqrt", "exp2", "log2")}
+    | _calls(floor="floorf({0})", sqrt="sqrtf({0})", two_to="exp2f({0})", rough_log2="log2f({0})")
     | _calls(abs="fabsf({0})", min="tg_least({0}, {1})", max="tg_most({0}, {1})")
     | _calls(fma="tg_fma({0}, {1}, {2})", bits_of="tg_bits_of({0})"),
     helpers=_bit_helpers("uint32_t", "(uint32_t)(int32_t)whole", "tg_float_of")

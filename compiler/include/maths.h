@@ -1,4 +1,5 @@
-/* Minimax polynomials, so that every CPU and C library gives the same bits.
+/* Minimax polynomials, so that every CPU and C library gives the same bits. Their coefficients
+   come from portable.py.
 
    function   range            error
    sin, cos   |a| <= 2^20      3e-7 absolute
@@ -36,15 +37,20 @@ LIFT2(vf, negate_if_odd) LIFT2(vf, scale_by_whole) LIFT1(whole) LIFT1(exponent) 
 
 INLINE vf horner(vf sum, vf a, float coefficient) { return v_fma(sum, a, v_splat(coefficient)); }
 
+#define POLYNOMIAL(a, series) polynomial(a, series, sizeof series / sizeof *series)
+INLINE vf polynomial(vf a, const float *series, int terms) {
+    vf sum = v_splat(series[0]);
+#pragma GCC unroll 8
+    for (int k = 1; k < terms; k++) sum = horner(sum, a, series[k]);
+    return sum;
+}
+
 /* sin(a - half_turns * pi), where that angle is within about pi / 2 of zero. */
 INLINE vf sine_after(vf a, vf half_turns) {
     vf r = v_fma(half_turns, v_splat(-0x1.921fb6p+1f), a);
     r = v_fma(half_turns, v_splat(0x1.777a5cp-24f), r);
     const vf square = v_mul(r, r);
-    vf sum = horner(v_splat(2.601946386e-06f), square, -1.980794243e-04f);
-    sum = horner(sum, square, 8.333044775e-03f);
-    sum = horner(sum, square, -1.666665877e-01f);
-    return v_fma(sum, v_mul(square, r), r);
+    return v_fma(POLYNOMIAL(square, SINE), v_mul(square, r), r);
 }
 
 INLINE vf v_sin(vf a) {
@@ -60,23 +66,12 @@ INLINE vf v_cos(vf a) {
 
 INLINE vf v_exp2(vf a) {
     const vf fraction = v_sub(a, v_whole(a));
-    vf sum = horner(v_splat(1.326473690e-03f), fraction, 9.671516570e-03f);
-    sum = horner(sum, fraction, 5.550733756e-02f);
-    sum = horner(sum, fraction, 2.402224203e-01f);
-    sum = horner(sum, fraction, 6.931469776e-01f);
-    return v_scale_by_whole(horner(sum, fraction, 1.0f), a);
+    return v_scale_by_whole(POLYNOMIAL(fraction, EXP2), a);
 }
 
 INLINE vf v_log2(vf a) {
     const vf excess = v_sub(v_mantissa(a), v_splat(1.0f));
-    vf sum = horner(v_splat(-1.458125585e-01f), excess, 2.340439619e-01f);
-    sum = horner(sum, excess, -2.488772210e-01f);
-    sum = horner(sum, excess, 2.870985366e-01f);
-    sum = horner(sum, excess, -3.602396013e-01f);
-    sum = horner(sum, excess, 4.809232465e-01f);
-    sum = horner(sum, excess, -7.213527887e-01f);
-    sum = horner(sum, excess, 1.442694962e+00f);
-    return v_fma(sum, excess, v_exponent(a));
+    return v_fma(POLYNOMIAL(excess, LOG2), excess, v_exponent(a));
 }
 
 #if LANES == 16

@@ -1,5 +1,5 @@
 """Knobs, by which a texture is art-directed.
 
-`naming` lists the numbers that could be knobs, `probing` measures them, and `wiring` connects the
-chosen ones to a formula, which it holds as `terms`. `panel` is the public face.
+`survey` and `roles` say what each number of a formula does, and `candidates` gathers its copies
+under a name. `probing` measures them, `wiring` connects the chosen ones, and `panel` offers them.
 """

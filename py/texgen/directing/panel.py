@@ -11,8 +11,9 @@ import numpy as np
 
 from ..errors import TexgenError
 from ..texture import LUMA, Texture
-from . import naming, probing, wiring
-from .naming import SEED, Candidate
+from . import probing, wiring
+from .candidates import Candidate, candidates, named
+from .survey import SEED
 from .terms import Graph
 
 Setting: TypeAlias = float | str
@@ -20,7 +21,6 @@ Setting: TypeAlias = float | str
 SWATCHES = ("dark", "mid", "light")
 
 _MEASURED_NOTES = ("fitness", "behaviours")  # they do not hold for an adjusted texture
-_LARGEST_VALUE = 1e5  # a larger number is no knob that anyone could turn
 
 
 def levels_of(colour: object) -> tuple[float, ...]:
@@ -64,27 +64,16 @@ class Panel(NamedTuple):
     """A formula with every knob at rest, and how far each is turned."""
 
     genome: bytes
-    numbers: tuple[Candidate, ...]  # their sites are terms of `genome`, read into a new graph
+    numbers: dict[str, Candidate]  # their sites are terms of `genome`, read into a new graph
     swatches: tuple[float, ...]  # red, green and blue of each in turn, from 0 to 1
     offsets: tuple[float, ...]  # of the numbers, and then of the swatches
 
     def knobs(self) -> tuple[Knob, ...]:
         """The seed, the colours, and the other numbers from the most influential down."""
-        numbers = list(map(_number_knob, self.numbers, self.offsets))
+        numbers = list(map(_number_knob, self.numbers, self.numbers.values(), self.offsets))
         levels = np.rint(255 * np.add(self.swatches, self.offsets[len(numbers) :])).clip(0, 255)
-        colours = [
-            Knob(
-                name,
-                f"{name} colour",
-                "colour",
-                f"#{rgb.tobytes().hex()}",
-                None,
-                None,
-                f"texgen_{name}",
-            )
-            for name, rgb in zip(SWATCHES, levels.astype(np.uint8).reshape(3, 3), strict=True)
-        ]
-        seeds = sum(knob.name == SEED for knob in numbers)
+        colours = map(_colour_knob, SWATCHES, levels.astype(np.uint8).reshape(3, 3).tolist())
+        seeds = int(SEED in self.numbers)
         return (*numbers[:seeds], *colours, *numbers[seeds:])
 
     def places(self, name: str) -> range:
@@ -92,7 +81,7 @@ class Panel(NamedTuple):
         if name in SWATCHES:
             start = len(self.numbers) + 3 * SWATCHES.index(name)
             return range(start, start + 3)
-        start = [number.name for number in self.numbers].index(name)
+        start = list(self.numbers).index(name)
         return range(start, start + 1)
 
     def turned(self) -> bytes:
@@ -100,7 +89,7 @@ class Panel(NamedTuple):
         graph = Graph()
         roots, count = graph.read(self.genome), len(self.numbers)
         terms = list(map(graph.constant, self.offsets))
-        pairs = zip(self.numbers, terms, strict=False)
+        pairs = zip(self.numbers.values(), terms, strict=False)
         roots = wiring.moved(graph, roots, (pair for pair in pairs if graph[pair[1]].value))
         if any(self.offsets[count:]):
             roots = wiring.shifted(graph, roots, self.tones(), terms[count:])
@@ -110,22 +99,29 @@ class Panel(NamedTuple):
         return [round(float(np.dot(rgb, LUMA)), 4) for rgb in np.reshape(self.swatches, (3, 3))]
 
 
-def _number_knob(number: Candidate, offset: float) -> Knob:
-    label = re.sub(r"(?<=[a-z])(?=[0-9])|_", " ", number.name)
-    value, low, high = (float(f"{each:.5g}") for each in (number.value + offset, *number[3:5]))
+def _colour_knob(name: str, levels: list[int]) -> Knob:
+    value = f"#{bytes(levels).hex()}"
+    return Knob(name, f"{name} colour", "colour", value, None, None, f"texgen_{name}")
+
+
+def _number_knob(name: str, number: Candidate, offset: float) -> Knob:
+    label = re.sub(r"(?<=[a-z])(?=[0-9])|_", " ", name)
+    # Rounded, because an offset is stored as a float32 and comes back a little different.
+    digits = 5 - math.ceil(math.log10(number.high - number.low) - 1)
+    exact = number.value + offset, number.low, number.high
+    value, low, high = (round(each, digits) + 0.0 for each in exact)
     if number.is_whole:
         value, low, high = round(value), round(low), round(high)
     kind: Literal["whole", "number"] = "whole" if number.is_whole else "number"
-    return Knob(number.name, label, kind, value, low, high, f"texgen_{number.name}")
+    return Knob(name, label, kind, value, low, high, f"texgen_{name}")
 
 
 @lru_cache(maxsize=16)
 def _at_rest(genome: bytes, aspect: tuple[int, int]) -> Panel:
     graph, probe = Graph(), probing.Probe(aspect)
     roots = graph.read(genome)
-    found = [each for each in naming.candidates(graph, roots) if abs(each.value) <= _LARGEST_VALUE]
-    seeds = [each for each in found if each.name == SEED]
-    numbers = (*seeds, *probing.most_influential(graph, roots, found[len(seeds) :], probe))
+    seeds, others = candidates(graph, roots)
+    numbers = named([*seeds, *probing.most_influential(graph, roots, others, probe)])
     swatches = tuple((probe.swatches(genome) / 255).ravel().tolist())
     return Panel(genome, numbers, swatches, (0.0,) * (len(numbers) + len(swatches)))
 
@@ -144,7 +140,7 @@ def panel_of(texture: Texture) -> Panel:
         panel, own = _at_rest(_canonical(graph, plain), texture.aspect), Graph()
         own.read(panel.genome)
         theirs = graph.adopt(own)
-        firsts = (number.sites[0] for number in panel.numbers)
+        firsts = (number.sites[0] for number in panel.numbers.values())
         offsets = (moves.get((theirs[term], argument), 0.0) for term, argument, _ in firsts)
         panel = panel._replace(offsets=(*offsets, *shifts))
         if panel.turned() == genome:  # or it only looked like the work of `adjust`

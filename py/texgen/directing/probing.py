@@ -12,13 +12,13 @@ from ..native.trees import NODE, Batch
 from ..rendering import whole_pictures
 from ..texture import LUMA
 from . import wiring
-from .naming import Candidate
+from .candidates import Candidate
 from .terms import Graph
 
 MOST_NUMBERS = 8
 
 _SIDE = 32
-_NODE_BUDGET = 250_000  # over all trials, which bounds the time that they take
+_NODE_BUDGET = 400_000  # over all trials, which bounds the time that they take
 _LEAST_INFLUENCE = 0.05  # in grey levels
 _SEAM = 0.5  # grey levels between one period and the next
 _SWATCH_RANKS = ((0, 0.15), (0.35, 0.65), (0.85, 1))
@@ -81,7 +81,7 @@ def most_influential(
     ops = {term.op for term in graph.terms}
     nodes = sum(len(term.arguments) for term in graph.terms) + 1
     affordable = max(MOST_NUMBERS, _NODE_BUDGET // nodes)
-    knobs = sorted(knobs, key=lambda knob: knob.appeal < 0.5)[:affordable]
+    knobs = sorted(knobs, key=lambda knob: -knob.role.appeal)[:affordable]
     if not knobs:
         return []
     trials, time = _trials(graph, roots, knobs), 0.5  # both ends of a morph show halfway
@@ -92,5 +92,5 @@ def most_influential(
         if axis in ops and np.abs(probe.draw(trials[:1], time, shift) - pictures[0]).mean() < _SEAM:
             seams = np.abs(probe.draw(trials, time, shift) - pictures).mean(axis=1)
             influence[seams[1:] > 2 * seams[0] + _LEAST_INFLUENCE] = 0
-    ranks = np.argsort(-influence * [knob.appeal for knob in knobs], kind="stable")
+    ranks = np.argsort(-influence * [knob.role.appeal for knob in knobs], kind="stable")
     return [knobs[rank] for rank in ranks if influence[rank] >= _LEAST_INFLUENCE][:MOST_NUMBERS]

@@ -12,7 +12,7 @@ from itertools import count, islice
 import numpy as np
 
 from ..texture import LUMA
-from .naming import Candidate
+from .candidates import Candidate
 from .terms import Graph
 
 

@@ -63,7 +63,7 @@ def _functions(texture: Texture, has_height: bool) -> tuple[dict[str, Function],
         graph.call("add", graph.constant(turn), mark) if turn else mark
         for mark, turn in zip(map(graph.constant, marks), panel.offsets, strict=True)
     ]
-    moved = wiring.moved(graph, roots, zip(panel.numbers, offsets, strict=False))
+    moved = wiring.moved(graph, roots, zip(panel.numbers.values(), offsets, strict=False))
     parts = {"colour": Texture(graph.genome(moved), aspect=texture.aspect)}
     if has_height:
         parts |= {
