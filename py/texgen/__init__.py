@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from .directing.panel import Knob as Knob
+    from .directing.knob import Knob as Knob
     from .directing.panel import adjust as adjust
     from .directing.panel import knobs as knobs
     from .errors import TexgenError as TexgenError
@@ -76,7 +76,7 @@ _HOMES = {
     "parse": "texture",
     "load": "treefile",
     "save": "treefile",
-    "Knob": "directing.panel",
+    "Knob": "directing.knob",
     "knobs": "directing.panel",
     "adjust": "directing.panel",
     "EXPORT_FORMATS": "exports.formats",

@@ -22,19 +22,24 @@ class Graph:
 
     def __init__(self, genome: bytes) -> None:
         self.calls: dict[str, Call] = {}
-        self.outputs: list[str] = []
         self._names: dict[Call, str] = {}
+        self.outputs = self.read(genome)
+
+    def read(self, genome: bytes) -> list[str]:
+        """Adds a genome's calls, and returns its roots."""
+        stack: list[str] = []
         named: list[str] = []
         targets = np.frombuffer(genome, NODE)["target"].tolist()
         for node, target in zip(nodes(Texture(genome)), targets, strict=True):
             if node.name in TABLE.ops:
-                first = len(self.outputs) - TABLE.ops[node.name].arity
-                self.outputs[first:] = [self.call(node.name, *self.outputs[first:])]
+                first = len(stack) - TABLE.ops[node.name].arity
+                stack[first:] = [self.call(node.name, *stack[first:])]
             elif node.name == "reference":
-                self.outputs.append(named[target])
+                stack.append(named[target])
             else:
-                self.outputs.append(node.name if node.value is None else repr(node.value))
-            named.append(self.outputs[-1])
+                stack.append(node.name if node.value is None else repr(node.value))
+            named.append(stack[-1])
+        return stack
 
     def call(self, op: str, *arguments: str | float) -> str:
         """The name of a call, which is added if it is new."""

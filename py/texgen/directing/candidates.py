@@ -2,13 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from ..compiler.generators import MAX_CELLS
+from ..graph import Graph
 from .roles import Measure, Role, role_of
 from .survey import SEED, Survey, parameters
-from .terms import Graph
 
 _LAST_SEED = 999
 _LARGEST_VALUE = 1e4  # a larger number is no knob that anyone could turn
@@ -17,7 +17,7 @@ _LARGEST_VALUE = 1e4  # a larger number is no knob that anyone could turn
 class Site(NamedTuple):
     """An argument that a knob moves, by `weight` times its own change."""
 
-    term: int
+    call: str
     argument: int
     weight: float
 
@@ -64,7 +64,7 @@ def named(chosen: Iterable[Candidate]) -> dict[str, Candidate]:
     return by_name
 
 
-def _candidate(role: Role, values: dict[tuple[int, int], float]) -> Candidate:
+def _candidate(role: Role, values: dict[tuple[str, int], float]) -> Candidate:
     """The largest of the numbers stands for all. Sizes and weights keep their proportions."""
     value = max(values.values(), key=abs)
     is_scaled = role.measure in ("size", "weight") and value != 0
@@ -75,18 +75,18 @@ def _candidate(role: Role, values: dict[tuple[int, int], float]) -> Candidate:
     return Candidate(role, value, *_range(role.measure, value), moving)
 
 
-def candidates(graph: Graph, roots: Sequence[int]) -> tuple[list[Candidate], list[Candidate]]:
-    """The seed, if there is one, and the other numbers. `graph` holds just this formula."""
-    survey = Survey(graph, roots)
+def candidates(graph: Graph) -> tuple[list[Candidate], list[Candidate]]:
+    """The seed, if there is one, and the other numbers."""
+    survey = Survey(graph)
     seeds: list[Site] = []
-    values: dict[Role, dict[tuple[int, int], float]] = defaultdict(dict)
-    for number, (op, arguments, _) in enumerate(survey.terms):
+    values: dict[Role, dict[tuple[str, int], float]] = defaultdict(dict)
+    for call, (op, arguments) in survey.calls.items():
         for argument, parameter in enumerate(parameters(op)):
             value = survey.value(arguments[argument], parameter)
             if parameter == SEED:
-                seeds.append(Site(number, argument, 1.0))
-            elif value is not None and (role := role_of(survey, number, parameter)):
-                values[role][number, argument] = value
+                seeds.append(Site(call, argument, 1.0))
+            elif value is not None and (role := role_of(survey, call, parameter)):
+                values[role][call, argument] = value
     # A material's leading layer comes last, and a picture's largest shapes come first.
     found = (_candidate(role, values[role]) for role in (reversed(values) if seeds else values))
     others = [each for each in found if each.low < each.high and abs(each.value) <= _LARGEST_VALUE]

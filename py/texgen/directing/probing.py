@@ -1,22 +1,22 @@
 """Measures a texture at scattered points: its colours, and what each of its numbers does."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..backends import backend_for, workers_for
 from ..compiler.table import CONSTANT
+from ..graph import Graph
 from ..native.draw import Canvas
 from ..native.trees import NODE, Batch
 from ..rendering import whole_pictures
 from ..texture import LUMA
 from . import wiring
 from .candidates import Candidate
-from .terms import Graph
 
-MOST_NUMBERS = 8
-
+_MOST_NUMBERS = 8
 _SIDE = 32
 _NODE_BUDGET = 400_000  # over all trials, which bounds the time that they take
 _LEAST_INFLUENCE = 0.05  # in grey levels
@@ -44,12 +44,13 @@ class Probe:
         backend_for("auto")(whole_pictures(genomes, time), Canvas(xs, ys, 3, slots), workers_for(1))
         return slots.astype(np.int16)
 
-    def swatches(self, genome: bytes) -> NDArray[np.float64]:
-        """The mean colours of the dark, middle and light points, in whole levels."""
+    def swatches(self, genome: bytes) -> list[tuple[float, ...]]:
+        """The mean colours of the dark, middle and light points, from 0 to 1 in whole levels."""
         colours = self.draw(Batch.of([genome]), 0).reshape(-1, 3)
         ranked = colours[(colours @ np.rint(np.multiply(LUMA, 1000))).argsort(kind="stable")]
         shares = (np.multiply(ranks, len(ranked)).astype(int) for ranks in _SWATCH_RANKS)
-        return np.array([ranked[start:end].mean(axis=0) for start, end in shares]).round()
+        means = (ranked[start:end].mean(axis=0).round() / 255 for start, end in shares)
+        return [tuple(mean.tolist()) for mean in means]
 
 
 def _nudge(knob: Candidate) -> float:
@@ -58,11 +59,10 @@ def _nudge(knob: Candidate) -> float:
     return size if knob.value < (knob.low + knob.high) / 2 else -size
 
 
-def _trials(graph: Graph, roots: Sequence[int], knobs: Sequence[Candidate]) -> Batch:
+def _trials(graph: Graph, knobs: Sequence[Candidate]) -> Batch:
     """The formula as it is, and then with each knob nudged."""
-    marks = wiring.marks(graph, len(knobs))
-    wired = wiring.moved(graph, roots, zip(knobs, map(graph.constant, marks), strict=True))
-    genome = graph.genome(wired)
+    marks = list(islice(wiring.marks(graph), len(knobs)))
+    genome = graph.genome(wiring.moved(graph, zip(knobs, map(repr, marks), strict=True)))
     template = np.frombuffer(genome, NODE)
     places = np.flatnonzero(template["code"] == CONSTANT)
     places = places[np.isin(template["value"][places], marks)]
@@ -74,23 +74,23 @@ def _trials(graph: Graph, roots: Sequence[int], knobs: Sequence[Candidate]) -> B
     return Batch.over(memory, np.full(len(memory), len(template), np.uint32))
 
 
-def most_influential(
-    graph: Graph, roots: Sequence[int], knobs: Sequence[Candidate], probe: Probe
-) -> list[Candidate]:
+def most_influential(graph: Graph, knobs: Sequence[Candidate], probe: Probe) -> list[Candidate]:
     """Those that change the picture most, without opening a seam that it does not have."""
-    ops = {term.op for term in graph.terms}
-    nodes = sum(len(term.arguments) for term in graph.terms) + 1
-    affordable = max(MOST_NUMBERS, _NODE_BUDGET // nodes)
+    nodes = [*graph.outputs, *(each for call in graph.calls.values() for each in call.arguments)]
+    affordable = max(_MOST_NUMBERS, _NODE_BUDGET // len(nodes))
     knobs = sorted(knobs, key=lambda knob: -knob.role.appeal)[:affordable]
     if not knobs:
         return []
-    trials, time = _trials(graph, roots, knobs), 0.5  # both ends of a morph show halfway
+    trials, time = _trials(graph, knobs), 0.5  # both ends of a morph show halfway
     pictures = probe.draw(trials, time)
     influence = np.abs(pictures[1:] - pictures[0]).mean(axis=1)
     for axis, shift in (("x", (2, 0)), ("y", (0, 2))):
         # Generators repeat whatever their arguments, so only a bare coordinate can open a seam.
-        if axis in ops and np.abs(probe.draw(trials[:1], time, shift) - pictures[0]).mean() < _SEAM:
+        if (
+            axis in nodes
+            and np.abs(probe.draw(trials[:1], time, shift) - pictures[0]).mean() < _SEAM
+        ):
             seams = np.abs(probe.draw(trials, time, shift) - pictures).mean(axis=1)
             influence[seams[1:] > 2 * seams[0] + _LEAST_INFLUENCE] = 0
     ranks = np.argsort(-influence * [knob.role.appeal for knob in knobs], kind="stable")
-    return [knobs[rank] for rank in ranks if influence[rank] >= _LEAST_INFLUENCE][:MOST_NUMBERS]
+    return [knobs[rank] for rank in ranks if influence[rank] >= _LEAST_INFLUENCE][:_MOST_NUMBERS]

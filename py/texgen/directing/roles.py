@@ -63,75 +63,75 @@ class Role(NamedTuple):
 
 
 def _of_pattern(
-    survey: Survey, generator: int, word: str, measure: Measure, appeal: float = 1.0
+    survey: Survey, generator: str, word: str, measure: Measure, appeal: float = 1.0
 ) -> Role:
     """A generator's copies differ in where they are sampled, and never in their whole numbers."""
-    op, arguments, _ = survey.terms[generator]
+    op, arguments = survey.calls[generator]
     given = zip(arguments, parameters(op), strict=True)
     owner = tuple(each for each, parameter in given if parameter in TABLE.ops[op].whole)
     return Role(_NOUNS.get(op, op), owner, word, measure, appeal)
 
 
-def _of_generator(survey: Survey, number: int, parameter: str) -> Role:
+def _of_generator(survey: Survey, call: str, parameter: str) -> Role:
     # Any change of count redraws a pattern, which overstates what it does to plain noise.
-    appeal = 0.1 if survey.terms[number].op == "noise" else 1.0
+    appeal = 0.1 if survey.calls[call].op == "noise" else 1.0
     if parameter in _COUNTS:
-        return _of_pattern(survey, number, _COUNTS[parameter], "count", appeal)
-    return _of_pattern(survey, number, parameter, "fraction", 0.7)
+        return _of_pattern(survey, call, _COUNTS[parameter], "count", appeal)
+    return _of_pattern(survey, call, parameter, "fraction", 0.7)
 
 
-def _of_layer(survey: Survey, number: int) -> Role:
-    user, use = survey.use(number)
-    tint, appeal = ("tint_", 0.8) if number in survey.tints else ("", 1.5)
+def _of_layer(survey: Survey, call: str) -> Role:
+    user, use = survey.use(call)
+    tint, appeal = ("tint_", 0.8) if call in survey.tints else ("", 1.5)
     if use == "squash.a":
         return Role("", None, f"{tint}contrast", "size", appeal)
     while use == "layer.under":
         user, use = survey.use(user)
     if use.partition(".")[2] in _OFFSETS:
         return _of_pattern(survey, user, "warp", "size")
-    if use == "relief.low" and (pattern := survey.pattern[user]) is not None:
+    if use == "relief.low" and (pattern := survey.patterns.get(user)):
         return _of_pattern(survey, pattern, "raggedness", "size")
-    if (pattern := survey.pattern[survey.terms[number].arguments[1]]) is None:
-        return Role("layer", number, "amount", "weight", 0.3)
-    if survey.terms[pattern].op == "noise":
+    if not (pattern := survey.patterns.get(survey.calls[call].arguments[1])):
+        return Role("layer", call, "amount", "weight", 0.3)
+    if survey.calls[pattern].op == "noise":
         return Role("", None, f"{tint}grain", "size", appeal)
     return _of_pattern(
         survey, pattern, "relief" if use.startswith("light.") else "amount", "weight"
     )
 
 
-def _of_finish(survey: Survey, number: int, parameter: str, pattern: int) -> Role:
+def _of_finish(survey: Survey, call: str, parameter: str, pattern: str) -> Role:
     """For the ops that turn a pattern into a layer."""
     if parameter == "low":
         return _of_pattern(survey, pattern, "gap", "fraction", 1.5)
     if parameter == "width":
-        is_mask = survey.use(number)[1] == "coat.mask"
+        is_mask = survey.use(call)[1] == "coat.mask"
         return _of_pattern(survey, pattern, "softness" if is_mask else "bevel", "fraction")
     word, measure = _WORDS.get(parameter, (parameter, "weight"))
-    if number in survey.tints and measure == "weight":  # but all fields have one cover
+    if call in survey.tints and measure == "weight":  # but all fields have one cover
         return _of_pattern(survey, pattern, f"tint_{word}", measure, 0.6)
     return _of_pattern(survey, pattern, word, measure)
 
 
-def role_of(survey: Survey, number: int, parameter: str) -> Role | None:
-    """The role of one argument of a term, unless it would make a poor knob."""
-    op, use = survey.terms[number].op, survey.use(number)[1]
+def role_of(survey: Survey, call: str, parameter: str) -> Role | None:
+    """The role of one argument of a call, unless it would make a poor knob."""
+    op, use = survey.calls[call].op, survey.use(call)[1]
     if f"{op}.{parameter}" in _DULL or parameter in _OFFSETS or use.endswith(f".{SEED}"):
         return None
-    if op == "linstep" and not survey.is_edge(number):
+    if op == "linstep" and not survey.is_edge(call):
         return None
     if op == "layer":
-        return _of_layer(survey, number)
+        return _of_layer(survey, call)
     if is_generator(op):
-        return _of_generator(survey, number, parameter)
-    if "pattern" in parameters(op) and (pattern := survey.pattern[number]) is not None:
-        return _of_finish(survey, number, parameter, pattern)
-    appeal = 0.3 if survey.has_patterns else 1.0  # a material is best directed by its patterns
+        return _of_generator(survey, call, parameter)
+    if "pattern" in parameters(op) and (pattern := survey.patterns.get(call)):
+        return _of_finish(survey, call, parameter, pattern)
+    appeal = 0.3 if survey.patterns else 1.0  # a material is best directed by its patterns
     if len(parameter) > 1:
         word, measure = _WORDS.get(parameter, (parameter, "weight"))
-        return Role(_NOUNS.get(op, op), number, word, measure, appeal)
+        return Role(_NOUNS.get(op, op), call, word, measure, appeal)
     words = _IN_A_WAVE if use in ("sin.a", "cos.a") else _ARITHMETIC
-    channels = survey.channels[number]
+    channels = survey.channels[call]
     noun = _CHANNELS[min(channels)] if len(channels) == 1 else ""
     word, measure = words.get(op, (f"{op}_input", "weight"))
-    return Role(noun, None, word, measure, appeal, (number, parameter))
+    return Role(noun, None, word, measure, appeal, (call, parameter))

@@ -6,94 +6,97 @@ one that it came from, and offers the same knobs. A shader has uniforms in place
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import count, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 import numpy as np
 
+from ..graph import Graph
 from ..texture import LUMA
 from .candidates import Candidate
-from .terms import Graph
+from .survey import constant
 
 
-def marks(graph: Graph, wanted: int) -> list[float]:
-    """Offsets too small to show, by which a knob is found again among a formula's constants."""
-    taken = {term.value for term in graph.terms}
-    tiny = (float(np.float32(number * 2.0**-100)) for number in count(1))
-    return list(islice((mark for mark in tiny if mark not in taken), wanted))
+def marks(graph: Graph) -> Iterator[float]:
+    """Rising offsets too small to show, by which knobs are found again among the constants."""
+    taken = {constant(graph, each) for call in graph.calls.values() for each in call.arguments}
+    return (mark for number in count(1) if (mark := number * 2.0**-100) not in taken)
 
 
-def moved(
-    graph: Graph, roots: Sequence[int], offsets: Iterable[tuple[Candidate, int]]
-) -> list[int]:
-    """The formula with each knob's arguments moved by a term."""
+def single(value: float) -> str:
+    """A number as a graph names it once it has been stored."""
+    return repr(float(np.float32(value)))
+
+
+def moved(graph: Graph, offsets: Iterable[tuple[Candidate, str]]) -> list[str]:
+    """The graph's outputs, with each knob's arguments moved by its offset."""
     changes = defaultdict(list)
     for knob, offset in offsets:
-        for term, argument, weight in knob.sites:
-            changes[term].append((argument, offset, graph.constant(weight)))
-
-    def rebuild(number: int, arguments: list[int]) -> int:
-        for argument, *change in changes.get(number, ()):
+        for call, argument, weight in knob.sites:
+            changes[call].append((argument, offset, single(weight)))
+    new: dict[str, str] = {}
+    for name, (op, old) in graph.beneath(graph.outputs).items():
+        arguments = [new.get(each, each) for each in old]
+        for argument, *change in changes.get(name, ()):
             arguments[argument] = graph.call("layer", arguments[argument], *change)
-        return graph.call(graph[number].op, *arguments)
-
-    return graph.rebuilt(roots, rebuild)
-
-
-def _is_move(graph: Graph, number: int) -> bool:
-    op, arguments, _ = graph[number]
-    return op == "layer" and all(graph[each].op == "constant" for each in arguments[1:])
+        new[name] = graph.call(op, *arguments)
+    return [new.get(root, root) for root in graph.outputs]
 
 
-def unmoved(graph: Graph, roots: Sequence[int]) -> tuple[list[int], dict[tuple[int, int], float]]:
-    """Undoes `moved`. Also returns the offsets, by term and argument."""
-    offsets = {}
+def unmoved(graph: Graph, roots: Sequence[str]) -> tuple[list[str], dict[tuple[str, int], float]]:
+    """Undoes `moved`. Also returns the offsets, by call and argument."""
+    calls = graph.beneath(roots)
+    moves = {
+        name: arguments
+        for name, (op, arguments) in calls.items()
+        if op == "layer" and all(constant(graph, each) is not None for each in arguments[1:])
+    }
+    users = [name for name, call in calls.items() if moves.keys() & call.arguments]
+    plain = graph.substituted([*roots, *users], {name: move[0] for name, move in moves.items()})
+    offsets = {
+        (new, argument): float(moves[each][1])
+        for user, new in zip(users, plain[len(roots) :], strict=True)
+        for argument, each in enumerate(calls[user].arguments)
+        if each in moves
+    }
+    return plain[: len(roots)], offsets
 
-    def rebuild(number: int, arguments: list[int]) -> int:
-        if _is_move(graph, number):
-            return arguments[0]
-        plain = graph.call(graph[number].op, *arguments)
-        for argument, each in enumerate(graph[number].arguments):
-            if _is_move(graph, each):
-                offsets[plain, argument] = graph[graph[each].arguments[1]].value
-        return plain
 
-    return graph.rebuilt(roots, rebuild), offsets
+def clamped(graph: Graph, roots: Sequence[str]) -> list[str]:
+    return [graph.call("linstep", root, 0.0, 1.0) for root in roots]
 
 
 def shifted(
-    graph: Graph, roots: Sequence[int], tones: Sequence[float], shifts: Sequence[int]
-) -> list[int]:
+    graph: Graph, roots: Sequence[str], tones: Sequence[float], shifts: Sequence[Sequence[str]]
+) -> list[str]:
     """Three channels, shifted by the colours of three swatches, each most at its own tone."""
-    zero, one = graph.constant(0), graph.constant(1)
-    shown = [graph.call("linstep", root, zero, one) for root in roots]
+    shown = clamped(graph, roots)
     tone = shown[0]
     if len(set(shown)) > 1:
-        tone = zero
+        tone = single(0)
         for channel, weight in zip(shown, LUMA, strict=True):
-            tone = graph.call("layer", tone, channel, graph.constant(weight))
-    dark, mid, light = map(graph.constant, tones)
-    lower, upper = graph.call("linstep", tone, dark, mid), graph.call("linstep", tone, mid, light)
-    results = []
-    for channel in range(3):
-        first, second, third = shifts[channel::3]
-        shift = graph.call("mix", graph.call("mix", first, second, lower), third, upper)
-        results.append(graph.call("add", shown[channel % len(shown)], shift))
-    return results
-
-
-def unshifted(graph: Graph, roots: Sequence[int]) -> tuple[list[int], list[float]]:
-    """Undoes `shifted`, if that could have made the roots. Also returns the nine shifts."""
-    plain, shifts = [], []
-    for root in roots:
-        parts = [graph[each] for each in graph[root].arguments]
-        if [graph[root].op, *(part.op for part in parts)] != ["add", "linstep", "mix"]:
-            return list(roots), [0.0] * 9
-        inner, third, _ = parts[1].arguments
-        if graph[inner].op != "mix":
-            return list(roots), [0.0] * 9
-        plain.append(parts[0].arguments[0])
-        shifts.append([graph[each].value for each in (*graph[inner].arguments[:2], third)])
-    return plain, [
-        shifts[channel % len(shifts)][swatch] for swatch in range(3) for channel in range(3)
+            tone = graph.call("layer", tone, channel, single(weight))
+    lower, upper = (graph.call("linstep", tone, *map(single, tones[k : k + 2])) for k in (0, 1))
+    return [
+        graph.call("add", own, graph.call("mix", graph.call("mix", dark, mid, lower), light, upper))
+        for own, dark, mid, light in zip(shown * (3 // len(shown)), *shifts, strict=True)
     ]
+
+
+def unshifted(graph: Graph, roots: Sequence[str]) -> tuple[list[str], list[tuple[float, ...]]]:
+    """Undoes `shifted`, if that could have made the roots. Also returns each swatch's shift."""
+
+    def arguments(name: str, op: str) -> tuple[str, ...]:
+        return graph.calls[name].arguments if graph.calls[name].op == op else ()
+
+    plain, shifts = [], []
+    try:
+        for root in list(roots) * (3 // len(roots)):
+            shown, shift = arguments(root, "add")
+            lower, light, _ = arguments(shift, "mix")
+            (dark, mid, _), (own, _, _) = arguments(lower, "mix"), arguments(shown, "linstep")
+            plain.append(own)
+            shifts.append((float(dark), float(mid), float(light)))
+    except (KeyError, ValueError):  # a leaf, another op, or a shift that is no number
+        return list(roots), [(0.0, 0.0, 0.0)] * 3
+    return plain, list(zip(*shifts, strict=True))

@@ -5,6 +5,7 @@ No text of a tree file reaches the output. It holds only numbers and the languag
 
 import hashlib
 import re
+from collections import defaultdict
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,9 +16,10 @@ from ..compiler import printer
 from ..compiler.printer import Function
 from ..compiler.scalar_dialects import GLSL, GODOT, HLSL, C, Dialect, decimal
 from ..directing import wiring
-from ..directing.panel import Knob, levels_of, panel_of
-from ..directing.terms import Graph
+from ..directing.knob import Knob, levels_of
+from ..directing.panel import panel_of
 from ..errors import TexgenError
+from ..graph import Graph
 from ..native.lower import lower
 from ..native.workers import Workers
 from ..texture import Texture
@@ -33,7 +35,7 @@ LANGUAGES: dict[str, Dialect] = {
 }
 DEFAULT_NAME = "texgen"
 
-_NAME = re.compile(r"(?!gl_|tg_)[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
+_NAME = re.compile(r"(?!(gl|tg)(_|$))[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
 _LONGEST_NAME = 40
 
 
@@ -44,50 +46,37 @@ class _Input(NamedTuple):
     channel: str  # "r", "g" or "b" of a colour, and otherwise nothing
 
 
+def _lowered(graph: Graph, roots: list[str], marks: dict[str, float]) -> Function:
+    program = lower(graph.genome(wiring.clamped(graph, roots)), Workers())
+    if (steps := len(program.structure.instructions)) > MAX_STEPS:
+        raise TexgenError(
+            f"this texture has {steps:,} steps, over the limit of {MAX_STEPS:,} for source code; "
+            "render it instead"
+        )
+    return printer.function_of(program, ["x", "y", "t", *marks], list(marks.values()))
+
+
 def _functions(texture: Texture, has_height: bool) -> tuple[dict[str, Function], dict[str, _Input]]:
     """What the shader computes, and the parameters that stand for the knobs' offsets."""
-    panel, graph = panel_of(texture), Graph()
-    roots, count = graph.read(panel.genome), len(panel.numbers)
-    inputs = {
-        place: _Input(knob, channel)
-        for knob in panel.knobs()
-        for place, channel in zip(
-            panel.places(knob.name), "rgb" if knob.kind == "colour" else [""], strict=True
-        )
-    }
-    named = {
-        f"k_{knob.name}_{channel}".rstrip("_"): place for place, (knob, channel) in inputs.items()
-    }
-    marks = wiring.marks(graph, len(inputs))
-    offsets = [
-        graph.call("add", graph.constant(turn), mark) if turn else mark
-        for mark, turn in zip(map(graph.constant, marks), panel.offsets, strict=True)
-    ]
-    moved = wiring.moved(graph, roots, zip(panel.numbers.values(), offsets, strict=False))
-    parts = {"colour": Texture(graph.genome(moved), aspect=texture.aspect)}
+    panel = panel_of(texture)
+    graph = Graph(panel.genome)
+    unused = wiring.marks(graph)
+    inputs: dict[str, _Input] = {}
+    marks: dict[str, float] = {}
+    offsets: dict[str, list[str]] = defaultdict(list)
+    for knob in panel.knobs():
+        channels = "rgb" if knob.kind == "colour" else [""]
+        for channel, turn in zip(channels, panel.offsets[knob.name], strict=True):
+            name = f"k_{knob.name}_{channel}".rstrip("_")
+            inputs[name], marks[name] = _Input(knob, channel), (mark := next(unused))
+            offsets[knob.name].append(graph.call("add", turn, mark) if turn else repr(mark))
+    moved = panel.moved(graph, offsets)
+    parts = {"colour": panel.shifted(graph, moved, offsets)}
     if has_height:
-        parts |= {
-            "albedo": surface.unlit(parts["colour"]),
-            "height": surface.height(parts["colour"]),
-        }
-    functions = {}
-    for name, part in parts.items():
-        roots = graph.read(part.baked)
-        if name != "height":
-            roots = wiring.shifted(graph, roots, panel.tones(), offsets[count:])
-        shown = [
-            graph.call("linstep", root, graph.constant(0), graph.constant(1)) for root in roots
-        ]
-        program = lower(graph.genome(shown), Workers())
-        if (steps := len(program.structure.instructions)) > MAX_STEPS:
-            raise TexgenError(
-                f"this texture has {steps:,} steps, over the limit of {MAX_STEPS:,} for source "
-                "code; render it instead"
-            )
-        functions[name] = printer.function_of(
-            program, ["x", "y", "t", *named], [marks[place] for place in named.values()]
-        )
-    return functions, {name: inputs[place] for name, place in named.items()}
+        marked = Texture(graph.genome(moved), aspect=texture.aspect)
+        parts["albedo"] = panel.shifted(graph, graph.read(surface.unlit(marked).baked), offsets)
+        parts["height"] = graph.read(surface.height(marked).baked)
+    return {name: _lowered(graph, roots, marks) for name, roots in parts.items()}, inputs
 
 
 def _numbers(knob: Knob) -> list[str]:
