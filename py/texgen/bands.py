@@ -49,13 +49,14 @@ def quantised(*planes: Floats, bits: int = 8) -> Levels:
     return levels
 
 
-def _orders(texture: Texture) -> Orders:
-    return whole_pictures(Batch.of([texture.baked]))
+def _orders(texture: Texture, time: float = 0) -> Orders:
+    return whole_pictures(Batch.of([texture.baked]), time)
 
 
-def values(texture: Texture, xs: Floats, ys: Floats, backend: str) -> Floats:
-    """As `[channel, row, column]`, and not clamped."""
-    return _floats(drawer_for(_orders(texture), backend), texture.channels, xs, ys)
+def values(texture: Texture, xs: Floats, ys: Floats, backend: str, time: float = 0) -> Floats:
+    """As `[channel, row, column]`, and not clamped. It is for glimpses, which repay no compiler."""
+    draw = drawer_for(_orders(texture, time), "tape" if backend == "jit" else backend)
+    return _floats(draw, texture.channels, xs, ys)
 
 
 def _floats(draw: Callable[[Canvas], None], channels: int, xs: Floats, ys: Floats) -> Floats:

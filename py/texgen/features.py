@@ -14,7 +14,9 @@ _UNEVENNESS, _SHUFFLE = 0.3, 0.618034  # of the cells' own heights
 
 class Feature(NamedTuple):
     shape: str
-    absent: dict[str, str] | None  # what takes it out of the picture, unless it is brightness itself
+    absent: (
+        dict[str, str] | None
+    )  # what takes it out of the picture, unless it is brightness itself
     is_raised: bool = False  # whatever its colour
     is_solid: bool = False  # it is made of things, such as stones or bricks, and not of marks
 
@@ -40,6 +42,8 @@ def _layers(
     for pattern, uses in coats.items():
         _, _, mask, cover, *_ = next(iter(uses.values()))
         generator, is_solid = _generator(graph, pattern), mean(cover) > 0.05
+        if pattern not in graph.beneath([mask]):
+            mask = graph.call("relief", pattern, 0, 1)
         rise, dome = bevels.get(pattern, mask), _DOME * (is_solid and generator != "bricks")
         shape = graph.call("coat", 0, pattern, rise, 0, 1, dome, _UNEVENNESS, _SHUFFLE)
         absent = {name: arguments[0] for name, arguments in uses.items()}
@@ -66,6 +70,8 @@ def features(graph: Graph, lit: str, flat: str, mean: Callable[[str], float]) ->
         found = [*_layers(graph, flat, heights, mean), *grain]
     else:
         found = [Feature(height, {}) for height in heights[:_MAX_FEATURES]]
-    absent = {name: instead for feature in found for name, instead in (feature.absent or {}).items()}
+    absent = {
+        name: instead for feature in found for name, instead in (feature.absent or {}).items()
+    }
     (rest,) = graph.substituted([flat], absent)
     return [*found, Feature(rest, None, is_raised=True)]

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 from math import hypot
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .bands import Floats, values
+from .bands import values
 from .features import Feature, features
 from .graph import Graph
 from .texture import LUMA, Texture
+
+Floats: TypeAlias = NDArray[np.float64]
 
 # Lengths are in widths of the texture.
 _POINTS, _STEP = 96, 1 / 512  # a side, and the run over which a slope is taken
@@ -53,8 +56,8 @@ def _response(effect: Floats, cause: Floats) -> float:
 class _Survey:
     """Measures parts of a texture at points that fall in step with no grid."""
 
-    def __init__(self, graph: Graph, backend: str) -> None:
-        self._graph, self._backend = graph, "auto" if backend == "jit" else backend
+    def __init__(self, graph: Graph, backend: str, time: float) -> None:
+        self._graph, self._backend, self._time = graph, backend, time
         lit = _luma(graph)
         (self._flat,) = _without_light(graph, [lit])
         self.seen, self._colour = self.value(lit), self.value(self._flat)
@@ -66,8 +69,8 @@ class _Survey:
             np.add.outer(steps, np.arange(_POINTS) * turn % 1 * 2 - 1).ravel().astype(np.float32)
             for turn in (0.618034, 0.414214)
         )
-        drawn: Floats = values(Texture(self._graph.genome([root])), xs, ys, self._backend)[0]
-        return drawn.clip(-1e6, 1e6)
+        drawn = values(Texture(self._graph.genome([root])), xs, ys, self._backend, self._time)
+        return np.asarray(drawn[0], np.float64)  # so that squares cannot overflow
 
     def value(self, root: str) -> Floats:
         return self._drawn(root, [0])
@@ -111,6 +114,17 @@ def _amounts(survey: _Survey) -> dict[str, float]:
     }
 
 
+def _height_at(graph: Graph, backend: str, time: float) -> tuple[str, float]:
+    """Its root, scaled to 0..1, and its depth."""
+    survey, total = _Survey(graph, backend, time), "0"
+    for shape, amount in _amounts(survey).items():
+        total = graph.call("layer", total, shape, f"{amount:.4g}")
+    heights = survey.value(total)
+    margin = _MARGIN * np.ptp(heights) + 1e-6
+    low, high = (float(f"{end:.6g}") for end in (heights.min() - margin, heights.max() + margin))
+    return graph.call("linstep", total, low, high), high - low
+
+
 def unlit(texture: Texture) -> Texture:
     """The base colour: the texture without the shading of its `light` ops."""
     graph = Graph(texture.genome)
@@ -120,12 +134,9 @@ def unlit(texture: Texture) -> Texture:
 def height(texture: Texture, backend: str = "auto") -> Texture:
     """A grey texture from 0, the lowest, to 1. Its note `depth` is that range, in widths."""
     graph = Graph(texture.baked)
-    survey, total = _Survey(graph, backend), "0"
-    for shape, amount in _amounts(survey).items():
-        total = graph.call("layer", total, shape, f"{amount:.4g}")
-    heights = survey.value(total)
-    margin = _MARGIN * np.ptp(heights) + 1e-6
-    low, high = (float(f"{end:.6g}") for end in (heights.min() - margin, heights.max() + margin))
-    genome = graph.genome([graph.call("linstep", total, low, high)])
-    notes = {"depth": high - low, "seamless": bool(texture.notes.get("seamless"))}
-    return Texture(genome, None, texture.aspect, notes)
+    is_morph = any("t" in call.arguments for call in graph.calls.values())
+    root, depth = _height_at(graph, backend, 0)
+    if is_morph:
+        root = graph.call("mix", root, _height_at(graph, backend, 1)[0], "t")
+    notes = {"depth": depth, "seamless": bool(texture.notes.get("seamless"))}
+    return Texture(graph.genome([root]), None, texture.aspect, notes)

@@ -65,7 +65,7 @@ def test_the_file_does_not_depend_on_threads_or_the_native_back_end():
     assert len(made) == 1
 
 
-@pytest.mark.parametrize("backend", ["tape", "jit", "numpy"])
+@pytest.mark.parametrize("backend", ["tape", "numpy"])
 def test_floats_are_the_unclamped_values(backend):
     xs, ys = axes(301, 67)
     drawn = bands.values(texgen.parse(["mul(x, 3)", "add(x, y)", "-2"]), xs, ys, backend)

@@ -10,7 +10,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..errors import TexgenError
-from .options import Json, Settings, load_adjusted
+from .options import Backend, Json, Settings, Threads, load_adjusted
+from .waiting import bar_if_slow
 
 Tree = Annotated[Path, Argument(metavar="TREE.json", help="A tree file.")]
 
@@ -18,7 +19,7 @@ Tree = Annotated[Path, Argument(metavar="TREE.json", help="A tree file.")]
 def export(
     tree: Tree,
     to: Annotated[
-        str, Option(metavar="FORMAT", help="glsl, shadertoy, godot, hlsl or c.")
+        str, Option(metavar="FORMAT", help="glsl, shadertoy, godot, hlsl, c, pbr or glb.")
     ] = "glsl",
     out: Annotated[
         Path | None,
@@ -34,37 +35,79 @@ def export(
     ] = None,
     name: Annotated[
         str | None,
-        Option(metavar="WORD", help="Source code: the function's name. Default: texgen."),
+        Option(
+            metavar="WORD", help="Of a function (default: texgen), or the start of pbr's files."
+        ),
     ] = None,
+    size: Annotated[
+        str | None, Option(metavar="N|WxH", help="pbr, glb: the maps' size. Default: 1024.")
+    ] = None,
+    engine: Annotated[
+        str | None,
+        Option(metavar="blender|godot|unity|unreal", help="pbr: the packing. Default: blender."),
+    ] = None,
+    normals: Annotated[
+        str | None, Option(metavar="opengl|directx", help="pbr: Default: the engine's.")
+    ] = None,
+    strength: Annotated[
+        float | None, Option(metavar="X", help="pbr, glb: scales the relief. Default: 1.")
+    ] = None,
+    invert_height: Annotated[
+        bool | None, Option("--invert-height", help="pbr, glb: swap high and low.")
+    ] = None,
+    roughness: Annotated[
+        str | None, Option(metavar="LOW,HIGH", help="pbr, glb: its range. Default: 0.5,0.95.")
+    ] = None,
+    samples: Annotated[
+        int | None, Option(metavar="N", help="pbr, glb: a pixel is the mean of N x N points.")
+    ] = None,
+    bits: Annotated[
+        int | None, Option(metavar="8|16", help="pbr: for the maps other than height.")
+    ] = None,
+    mesh: Annotated[
+        str | None, Option(metavar="plane|cube|sphere", help="glb: the shape. Default: plane.")
+    ] = None,
+    backend: Backend = None,
+    threads: Threads = None,
 ) -> None:
     """Write a texture for a game engine, a 3-D program or your own code."""
     from ..exports import formats
 
-    given: dict[str, Any] = {"height": height, "name": name}
+    given: dict[str, Any] = {"height": height, "name": name, "size": size, "engine": engine}
+    given |= {"normals": normals, "strength": strength, "invert_height": invert_height}
+    given |= {"roughness": roughness, "samples": samples, "bits": bits, "mesh": mesh}
+    given |= {"backend": backend, "threads": threads}
     options = {option: value for option, value in given.items() if value is not None}
-    suffix = formats.format_named(to, options).suffix
+    chosen = formats.format_named(to, options)
     texture = load_adjusted(tree, settings)
     if out == Path("-"):
         print(formats.export_text(texture, to, **options), end="")
         return
-    out = out or Path(tree.stem + suffix)
+    out = out or Path(tree.stem + chosen.suffix)
     if realpath(out) == realpath(tree):
         raise TexgenError(f"{out} is the tree file itself; name another file with -o")
-    print(*formats.export(texture, to, out, **options), sep="\n")
+    with bar_if_slow() as progress:
+        if "progress" in chosen.options:
+            options["progress"] = progress
+        written = formats.export(texture, to, out, **options)
+    print(*written, sep="\n")
 
 
 def info(tree: Tree, settings: Settings = None, as_json: Json = False) -> None:
     """Describe a texture, and list the knobs that --set can turn."""
     from ..directing.panel import knobs
+    from ..surface import height
 
     texture = load_adjusted(tree, settings)
-    found = knobs(texture)
+    found, depth = knobs(texture), round(height(texture).notes["depth"], 5)
     if as_json:
         facts = {"nodes": len(texture), "channels": texture.channels, "aspect": texture.aspect}
-        print(json.dumps(facts | {"knobs": list(map(asdict, found))}, indent=2))
+        print(json.dumps(facts | {"depth": depth, "knobs": list(map(asdict, found))}, indent=2))
         return
     kind = "grey" if texture.channels == 1 else "colour"
-    print(f"{len(texture):,} nodes, {kind}, {':'.join(map(str, texture.aspect))}\n")
+    print(
+        f"{len(texture):,} nodes, {kind}, {':'.join(map(str, texture.aspect))}, depth {depth:g}\n"
+    )
     width = max(len(knob.name) for knob in found) + 2
     print(f"{'knob':{width}}{'value':12}range")
     for knob in found:

@@ -10,7 +10,7 @@ from .. import files
 from ..errors import TexgenError
 from ..files import PathLike
 from ..texture import Texture
-from . import shaders
+from . import glb, pbr, shaders
 
 
 class Format(NamedTuple):
@@ -41,6 +41,8 @@ EXPORT_FORMATS: dict[str, Format] = {
     "godot": _source_code("godot", ".gdshader", "A spatial shader for Godot 4"),
     "hlsl": _source_code("hlsl", ".hlsl", "HLSL for a Custom Function node in Unity"),
     "c": _source_code("c", ".c", "One C99 file"),
+    "pbr": Format("", "A folder of maps for a physically based material", pbr.write),
+    "glb": Format(".glb", "Those maps on a mesh, as glTF 2.0", glb.write),
 }
 
 
