@@ -80,6 +80,16 @@ def test_an_adjusted_texture_keeps_its_knobs_even_in_a_file(materials):
     assert gap_between(back, texture) < 0.01
 
 
+def test_the_child_of_an_adjusted_texture_has_steady_knobs_too(materials, lit_wall):
+    child = texgen.cross(
+        texgen.adjust(lit_wall, {"brick_rows": 9, "seed": 2}), materials[0], seed=1
+    )
+    turned = texgen.adjust(child, {"seed": 5})
+    assert texgen.knobs(turned)[1:] == texgen.knobs(child)[1:]
+    assert by_name(turned)["seed"].value == 5
+    assert gap_between(texgen.adjust(turned, {"seed": 0}), child) < 0.01
+
+
 def test_setting_the_listed_values_changes_nothing(evolved_trees, lit_wall):
     for texture in (
         lit_wall,

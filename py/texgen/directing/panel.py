@@ -78,22 +78,25 @@ def _at_rest(genome: bytes, aspect: tuple[int, int]) -> Panel:
     return Panel(genome, first | last, swatches, offsets)
 
 
-def _unwired(graph: Graph, roots: Sequence[str]) -> list[str]:
-    return wiring.unmoved(graph, wiring.unshifted(graph, roots)[0])[0]
+def _as_adjusted(plain: bytes, genome: bytes, aspect: tuple[int, int]) -> Panel:
+    """The plain formula's panel, with its knobs where the genome seems to have them."""
+    panel, graph = _at_rest(plain, aspect), Graph(plain)
+    unshifted, shifts = wiring.unshifted(graph, graph.read(genome))
+    moves = wiring.unmoved(graph, unshifted)[1]
+    offsets = panel.offsets | dict(zip(_SWATCHES, shifts, strict=True))
+    offsets |= {name: (moves.get(at.sites[0][:2], 0.0),) for name, at in panel.numbers.items()}
+    return panel._replace(offsets=offsets)
 
 
 def panel_of(texture: Texture) -> Panel:
     graph = Graph(texture.baked)
-    genome, plain = _genome(graph, graph.outputs), _unwired(graph, graph.outputs)
+    genome = _genome(graph, graph.outputs)
+    plain, _ = wiring.unmoved(graph, wiring.unshifted(graph, graph.outputs)[0])
     if plain != graph.outputs:
-        panel = _at_rest(_genome(graph, plain), texture.aspect)
-        graph = Graph(panel.genome)
-        unshifted, shifts = wiring.unshifted(graph, graph.read(genome))
-        moves = wiring.unmoved(graph, unshifted)[1]
-        offsets = panel.offsets | dict(zip(_SWATCHES, shifts, strict=True))
-        offsets |= {name: (moves.get(at.sites[0][:2], 0.0),) for name, at in panel.numbers.items()}
-        if (panel := panel._replace(offsets=offsets)).turned() == genome:
-            return panel  # or else it only looked like the work of `adjust`
+        panel = _as_adjusted(_genome(graph, plain), genome, texture.aspect)
+        if panel.turned() == genome:
+            return panel
+        genome = _genome(graph, wiring.settled(graph))  # a child of an adjusted texture, say
     return _at_rest(genome, texture.aspect)
 
 
@@ -113,6 +116,10 @@ def adjust(texture: Texture, settings: Mapping[str, Setting]) -> Texture:
         name = re.sub(r"[\s_-]+", "_", given.strip().lower())
         if name not in by_name:
             raise TexgenError(f"unknown knob {given[:40]!r}; this texture has {', '.join(by_name)}")
-        offsets[name] = tuple(map(add, panel.offsets[name], by_name[name].offset(value)))
+        change = by_name[name].offset(value)
+        if name in panel.numbers and any(change):  # the listed value is rounded
+            offsets[name] = (float(value) - panel.numbers[name].value,)
+        else:
+            offsets[name] = tuple(map(add, panel.offsets[name], change))
     notes = {key: note for key, note in texture.notes.items() if key not in _MEASURED_NOTES}
     return Texture(panel._replace(offsets=offsets).turned(), None, texture.aspect, notes)

@@ -55,7 +55,7 @@ class Survey:
 
     def value(self, name: str, parameter: str = "") -> float | None:
         """An argument's number, if it has one. A threshold does even with noise laid over it."""
-        wrappers = ("layer", "mix") if parameter == "low" else ()
+        wrappers = ("layer", "mix", "add") if parameter == "low" else ()
         while name not in self._fixed and name in self.calls and self.calls[name].op in wrappers:
             name = self.calls[name].arguments[0]
         return self._fixed.get(name, constant(self._graph, name))
@@ -74,8 +74,8 @@ class Survey:
     def _note_number(self, name: str) -> None:
         op, arguments = self.calls[name]
         match op, list(map(self.value, arguments)):
-            case "layer", [float(under), float(field), float(amount)]:  # a knob that was turned
-                self._fixed[name] = under + field * amount
+            case "add", [float(first), float(second)]:
+                self._fixed[name] = first + second
             case "mix", [float(first), float(), _] if self._is_blend(arguments[2]):
                 self._fixed[name] = first
 

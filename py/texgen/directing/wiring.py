@@ -6,11 +6,12 @@ one that it came from, and offers the same knobs. A shader has uniforms in place
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 
 import numpy as np
 
+from ..compiler.ops import LARGEST
 from ..graph import Graph
 from ..texture import LUMA
 from .candidates import Candidate
@@ -28,29 +29,49 @@ def single(value: float) -> str:
     return repr(float(np.float32(value)))
 
 
+def _rebuilt(graph: Graph, rebuild: Callable[[str, str, list[str]], str]) -> list[str]:
+    """The outputs, made anew from each call's name, its op and its new arguments."""
+    new: dict[str, str] = {}
+    for name, (op, arguments) in graph.beneath(graph.outputs).items():
+        new[name] = rebuild(name, op, [new.get(each, each) for each in arguments])
+    return [new.get(root, root) for root in graph.outputs]
+
+
 def moved(graph: Graph, offsets: Iterable[tuple[Candidate, str]]) -> list[str]:
     """The graph's outputs, with each knob's arguments moved by its offset."""
     changes = defaultdict(list)
     for knob, offset in offsets:
         for call, argument, weight in knob.sites:
             changes[call].append((argument, offset, single(weight)))
-    new: dict[str, str] = {}
-    for name, (op, old) in graph.beneath(graph.outputs).items():
-        arguments = [new.get(each, each) for each in old]
+
+    def rebuild(name: str, op: str, arguments: list[str]) -> str:
         for argument, *change in changes.get(name, ()):
             arguments[argument] = graph.call("layer", arguments[argument], *change)
-        new[name] = graph.call(op, *arguments)
-    return [new.get(root, root) for root in graph.outputs]
+        return graph.call(op, *arguments)
+
+    return _rebuilt(graph, rebuild)
+
+
+def _is_move(graph: Graph, op: str, arguments: Sequence[str]) -> bool:
+    return op == "layer" and all(constant(graph, each) is not None for each in arguments[1:])
+
+
+def settled(graph: Graph) -> list[str]:
+    """The outputs with every move as a plain sum, so that a later one is told from it."""
+
+    def rebuild(_: str, op: str, arguments: list[str]) -> str:
+        if not _is_move(graph, op, arguments):
+            return graph.call(op, *arguments)
+        change = np.clip(float(arguments[1]) * float(arguments[2]), -LARGEST, LARGEST)
+        return graph.call("add", arguments[0], single(change))
+
+    return _rebuilt(graph, rebuild)
 
 
 def unmoved(graph: Graph, roots: Sequence[str]) -> tuple[list[str], dict[tuple[str, int], float]]:
     """Undoes `moved`. Also returns the offsets, by call and argument."""
     calls = graph.beneath(roots)
-    moves = {
-        name: arguments
-        for name, (op, arguments) in calls.items()
-        if op == "layer" and all(constant(graph, each) is not None for each in arguments[1:])
-    }
+    moves = {name: call.arguments for name, call in calls.items() if _is_move(graph, *call)}
     users = [name for name, call in calls.items() if moves.keys() & call.arguments]
     plain = graph.substituted([*roots, *users], {name: move[0] for name, move in moves.items()})
     offsets = {

@@ -48,11 +48,6 @@ class _Input(NamedTuple):
 
 def _lowered(graph: Graph, roots: list[str], marks: dict[str, float]) -> Function:
     program = lower(graph.genome(wiring.clamped(graph, roots)), Workers())
-    if (steps := len(program.structure.instructions)) > MAX_STEPS:
-        raise TexgenError(
-            f"this texture has {steps:,} steps, over the limit of {MAX_STEPS:,} for source code; "
-            "render it instead"
-        )
     return printer.function_of(program, ["x", "y", "t", *marks], list(marks.values()))
 
 
@@ -105,6 +100,11 @@ def source(
         raise TexgenError(
             f"impossible name {name[:_LONGEST_NAME]!r}; use up to {_LONGEST_NAME} letters, digits "
             "and single underscores, as in old_brick"
+        )
+    if (steps := len(lower(texture.baked, Workers()).structure.instructions)) > MAX_STEPS:
+        raise TexgenError(
+            f"this texture has {steps:,} steps, over the limit of {MAX_STEPS:,} for source code; "
+            "render it instead"
         )
     functions, inputs = _functions(texture, height)
     code = printer.source(LANGUAGES[language], functions)
