@@ -45,7 +45,7 @@ def _range(measure: Measure, value: float) -> tuple[float, float]:
         case "size":
             return min(0, far), max(0, far)
         case "weight":
-            return -max(1, abs(far)), max(1, abs(far))
+            return -max(1, abs(far) / 2), max(1, abs(far) / 2)
     reach = 3.2 if measure == "angle" else 1
     return round(value - reach, 1), round(value + reach, 1)
 
@@ -65,8 +65,8 @@ def named(chosen: Iterable[Candidate]) -> dict[str, Candidate]:
 
 
 def _candidate(role: Role, values: dict[tuple[str, int], float]) -> Candidate:
-    """The largest of the numbers stands for all. Sizes and weights keep their proportions."""
-    value = max(values.values(), key=abs)
+    """The largest of the last arguments stands for all. Sizes and weights keep in proportion."""
+    value = values[max(values, key=lambda place: (place[1], abs(values[place])))]
     is_scaled = role.measure in ("size", "weight") and value != 0
     sites = (Site(*place, own / value if is_scaled else 1.0) for place, own in values.items())
     moving = tuple(site for site in sites if site.weight)

@@ -116,6 +116,8 @@ def _of_finish(survey: Survey, call: str, parameter: str, pattern: str) -> Role:
 def role_of(survey: Survey, call: str, parameter: str) -> Role | None:
     """The role of one argument of a call, unless it would make a poor knob."""
     op, use = survey.calls[call].op, survey.use(call)[1]
+    if op == "layer" and parameter == "under" and use == "squash.a":
+        return _of_layer(survey, call)  # the bias grows with the gain, to keep the brightness
     if f"{op}.{parameter}" in _DULL or parameter in _OFFSETS or use.endswith(f".{SEED}"):
         return None
     if op == "linstep" and not survey.is_edge(call):

@@ -46,13 +46,18 @@ class _Input(NamedTuple):
     channel: str  # "r", "g" or "b" of a colour, and otherwise nothing
 
 
+class _Shader(NamedTuple):
+    functions: dict[str, Function]
+    inputs: dict[str, _Input]  # by the parameters that take their offsets
+    depth: float  # the range of the height, in widths
+
+
 def _lowered(graph: Graph, roots: list[str], marks: dict[str, float]) -> Function:
     program = lower(graph.genome(wiring.clamped(graph, roots)), Workers())
     return printer.function_of(program, ["x", "y", "t", *marks], list(marks.values()))
 
 
-def _functions(texture: Texture, has_height: bool) -> tuple[dict[str, Function], dict[str, _Input]]:
-    """What the shader computes, and the parameters that stand for the knobs' offsets."""
+def _shader(texture: Texture, has_height: bool) -> _Shader:
     panel = panel_of(texture)
     graph = Graph(panel.genome)
     unused = wiring.marks(graph)
@@ -67,11 +72,14 @@ def _functions(texture: Texture, has_height: bool) -> tuple[dict[str, Function],
             offsets[knob.name].append(graph.call("add", turn, mark) if turn else repr(mark))
     moved = panel.moved(graph, offsets)
     parts = {"colour": panel.shifted(graph, moved, offsets)}
+    depth = 0.0
     if has_height:
         marked = Texture(graph.genome(moved), aspect=texture.aspect)
         parts["albedo"] = panel.shifted(graph, graph.read(surface.unlit(marked).baked), offsets)
-        parts["height"] = graph.read(surface.height(marked).baked)
-    return {name: _lowered(graph, roots, marks) for name, roots in parts.items()}, inputs
+        height = surface.height(marked)
+        parts["height"], depth = graph.read(height.baked), height.notes["depth"]
+    functions = {name: _lowered(graph, roots, marks) for name, roots in parts.items()}
+    return _Shader(functions, inputs, depth)
 
 
 def _numbers(knob: Knob) -> list[str]:
@@ -106,7 +114,7 @@ def source(
             f"this texture has {steps:,} steps, over the limit of {MAX_STEPS:,} for source code; "
             "render it instead"
         )
-    functions, inputs = _functions(texture, height)
+    functions, inputs, depth = _shader(texture, height)
     code = printer.source(LANGUAGES[language], functions)
     taken = {part: printer.used_inputs(function) for part, function in functions.items()}
     facts: dict[str, Any] = {
@@ -118,6 +126,7 @@ def source(
         "inputs": inputs,
         "knobs": list(dict.fromkeys(each.knob for each in inputs.values())),
         "has_time": any("t" in each for each in taken.values()),
+        "depth": round(depth, 4),
         "aspect": texture.aspect,
         "sides": [side / max(texture.aspect) for side in texture.aspect],
         "literal": LANGUAGES[language].literal,
