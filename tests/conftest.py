@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hypothesis import settings
+from outside_tools import missing, tool
 from PIL import Image
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -109,6 +110,20 @@ def launch():
     for process in started:
         process.kill()
         process.communicate()
+
+
+@pytest.fixture(scope="module")  # Playwright's event loop must not outlive the tests that use it
+def browser():
+    chromium = tool("chromium", "Debian's chromium")
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        missing("playwright")
+    with sync_playwright() as playwright:
+        options = ["--enable-unsafe-swiftshader", "--disable-background-networking"]
+        launched = playwright.chromium.launch(executable_path=chromium, args=options)
+        yield launched
+        launched.close()
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .exports.formats import EXPORT_FORMATS as EXPORT_FORMATS
     from .exports.formats import export as export
     from .exports.formats import export_text as export_text
+    from .eye.breeding import between as between
     from .eye.breeding import breed as breed
     from .eye.breeding import mutate as mutate
     from .eye.breeding import random_textures as random_textures
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from .semantic.crossing import cross_many as cross_many
     from .semantic.morphing import Morph as Morph
     from .semantic.morphing import morph as morph
+    from .semantic.morphing import still as still
     from .semantic.sheet import crossover_sheet as crossover_sheet
     from .texture import Texture as Texture
     from .texture import parse as parse
@@ -69,6 +71,7 @@ _HOMES = {
     "LiveRun": "live.run",
     "start_run": "live.run",
     "Favourites": "favourites",
+    "between": "eye.breeding",
     "breed": "eye.breeding",
     "mutate": "eye.breeding",
     "random_textures": "eye.breeding",
@@ -90,6 +93,7 @@ _HOMES = {
     "crossover_sheet": "semantic.sheet",
     "Morph": "semantic.morphing",
     "morph": "semantic.morphing",
+    "still": "semantic.morphing",
     "save_morph": "semantic.animation",
 }
 __all__ = list(_HOMES)

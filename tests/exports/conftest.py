@@ -1,22 +1,12 @@
 import pytest
 from PIL import Image
-from shader_hosts import missing, tool
 
 import texgen
 
 
-@pytest.fixture(scope="module")  # Playwright's event loop must not outlive these tests
-def page():
-    chromium = tool("chromium", "Debian's chromium")
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        missing("playwright")
-    with sync_playwright() as playwright:
-        options = ["--enable-unsafe-swiftshader", "--disable-background-networking"]
-        browser = playwright.chromium.launch(executable_path=chromium, args=options)
-        yield browser.new_page()
-        browser.close()
+@pytest.fixture(scope="module")
+def page(browser):
+    return browser.new_page()
 
 
 @pytest.fixture(scope="session")

@@ -1,14 +1,12 @@
 """Runs exported source code for real. Each host returns sRGB as `[height, width, 3]` floats."""
 
-import os
 import re
-import shutil
 import subprocess
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-import pytest
+from outside_tools import missing, tool
 
 from texgen import srgb
 
@@ -36,15 +34,6 @@ _WEBGL = """([vertex, fragment, width, height, seconds]) => {
     gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
     return pixels.join();
 }"""
-
-
-def missing(what):
-    """.ci/run installs every tool, so there a missing one is a failure."""
-    (pytest.fail if os.environ.get("TEXGEN_ALL_TOOLS") else pytest.skip)(f"install {what}")
-
-
-def tool(name, package):
-    return shutil.which(name) or missing(package)
 
 
 def run(*command):

@@ -75,12 +75,15 @@ def test_any_texture_mutates_and_keeps_its_shape(trees):
     assert texgen.load("child.json") == children[0]
 
 
-def test_a_recipe_that_no_longer_draws_the_texture_is_not_bred_from(starters):
-    first, second = starters["materials"][:2]
-    edited = replace(second, notes={**first.notes, "detail": "nonsense", "ancestors": 7})
-    child = texgen.mutate(edited, 0.05, seed=1)
-    own, other = (np.abs(pictures([child]) - pictures([at])).mean() for at in (second, first))
-    assert own < other / 2
+def test_children_inherit_turned_knobs(starters):
+    plain = starters["materials"][0]
+    plain = replace(plain, notes={**plain.notes, "detail": "nonsense", "ancestors": 7})
+    for settings in ({"seed": 321}, {"dark": "#000080", "mid": "#0000ff", "light": "#8080ff"}):
+        turned = texgen.adjust(plain, settings)
+        children = texgen.breed([turned], count=4, strength=0.02, seed=1)
+        near, far = (np.abs(pictures(children) - pictures([at])).mean() for at in (turned, plain))
+        assert near < far / 2
+        assert bool(materials.own_recipe(children[0])) == ("seed" not in settings)
 
 
 def test_traits_come_in_the_colours_of_both_parents(starters):

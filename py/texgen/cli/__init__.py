@@ -16,7 +16,7 @@ import typer
 
 from .. import __version__
 from ..errors import TexgenError
-from . import benchmarks, breeding, experimenting, exporting, pictures, reporting, searching
+from . import benchmarks, breeding, experimenting, exporting, pictures, reporting, searching, studio
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -34,6 +34,7 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     *exporting.COMMANDS,
     experimenting.experiment,
     reporting.report,
+    studio.studio,
     benchmarks.bench,
 )
 for command in _COMMANDS:

@@ -122,4 +122,6 @@ def adjust(texture: Texture, settings: Mapping[str, Setting]) -> Texture:
         else:
             offsets[name] = tuple(map(add, panel.offsets[name], change))
     notes = {key: note for key, note in texture.notes.items() if key not in _MEASURED_NOTES}
+    if any(offsets[name] != panel.offsets[name] for name in panel.numbers):
+        notes["reshaped"] = True  # so a recipe in the notes no longer draws it
     return Texture(panel._replace(offsets=offsets).turned(), None, texture.aspect, notes)

@@ -1,4 +1,4 @@
-"""`random_textures`, `mutate` and `breed`."""
+"""`random_textures`, `breed`, `between` and `mutate`."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ import numpy as np
 from ..errors import TexgenError, unknown
 from ..semantic.blending import checked_seed
 from ..semantic.crossing import OPERATORS, cross_many
+from ..semantic.morphing import morph
 from ..texture import Texture
 from . import colours, formulas, materials
 
@@ -51,8 +52,8 @@ def _hybrids(parents: Sequence[Texture], count: int, rng: np.random.Generator) -
     genomes = list(filter(None, map(materials.own_recipe, parents)))
     if len(genomes) < len(parents):
         raise TexgenError(
-            "traits can only be mixed between materials that have recipes, which blends and "
-            "formulas lack; choose another crossover"
+            "traits can only be mixed between materials with recipes, not blends, patterns or "
+            "textures with turned knobs; choose another crossover"
         )
     return materials.hybrids(parents, genomes, count, rng)
 
@@ -84,6 +85,11 @@ def breed(
         return _hybrids(parents, count, rng)
     seeds = rng.integers(10**6, size=count).tolist()
     return materials.descended(cross_many(parents[0], parents[1], seeds, method), *parents)
+
+
+def between(a: Texture, b: Texture, align: str = "optimal") -> Texture:
+    """The morph from `a` to `b` as one texture. Its stills inherit as children do."""
+    return materials.descended([morph(a, b, align=align).texture], a, b)[0]
 
 
 def mutate(texture: Texture, strength: float = 0.3, *, seed: int | None = None) -> Texture:

@@ -6,7 +6,6 @@ A child takes its palette from a picture of its parent, as an elite takes it fro
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -24,21 +23,19 @@ from ..starting import recipe_from, recipe_in
 from ..texture import Texture
 from . import colours
 
-_SIDE = 128
+_PLAIN = {"seed": 0, "threads": 1}
+_SIDE = configs.resolve(_PLAIN).size  # at which a search sees recipes
 _MAX_ANCESTORS = 8
 _MOST_NUDGES = 24
 _MIXES_TRIED = 48
-_REMEMBERED = 64  # parents
-_FAITHFUL = 0.7  # the correlation between a texture and its recipe's picture
 
 
 def _settings(*parents: Texture) -> Settings:
     """With the fine grain of the first parent that records any."""
-    plain = {"seed": 0, "threads": 1}
     for parent in parents:
         with suppress(KeyError, TexgenError):
-            return configs.resolve(plain | {"detail": parent.notes["detail"]})
-    return configs.resolve(plain)
+            return configs.resolve(_PLAIN | {"detail": parent.notes["detail"]})
+    return configs.resolve(_PLAIN)
 
 
 def _picture(texture: Texture) -> Pixels:
@@ -52,18 +49,9 @@ def _finished(recipes: Recipes, palette: Pixels, settings: Settings) -> list[Tex
     return [replace(texture, notes={**texture.notes, **grain}) for texture in textures]
 
 
-@lru_cache(_REMEMBERED)
-def _is_drawn_by(texture: Texture, genome: bytes) -> bool:
-    picture = _picture(texture)
-    (remade,) = _finished(recipe.unpack([genome]), picture, _settings(texture))
-    now, then = (at.sum(axis=2) - at.sum(axis=2).mean() for at in (picture, _picture(remade)))
-    return bool((now * then).sum() >= _FAITHFUL * np.sqrt((now**2).sum() * (then**2).sum()))
-
-
 def own_recipe(texture: Texture) -> bytes | None:
-    """The recipe in its notes, unless knobs or editing have changed its pattern since."""
-    genome = recipe_in(texture)
-    return genome if genome and _is_drawn_by(texture, genome) else None
+    """The recipe in its notes, unless knobs have changed more than its colours since."""
+    return None if texture.notes.get("reshaped") else recipe_in(texture)
 
 
 def ancestry(*textures: Texture) -> list[bytes]:

@@ -66,7 +66,7 @@ class LiveRun:
         self.error: Exception | None = None  # what ended the last search, if it failed
         self._helm, self._lock = _Helm(), threading.RLock()
         self._thread: threading.Thread | None = None
-        self._is_searching = False
+        self.is_searching = False
         self._written, self._foreign_write = self._last_writes(), -_FRESH_SECONDS
         self._latest: Snapshot | Progress
         self._latest, progress = stored.read(self.folder)
@@ -85,7 +85,7 @@ class LiveRun:
     def snapshot(self) -> Snapshot:
         """The maps as they are now. It also follows a search that another process is running."""
         with self._lock:
-            if not self._is_searching and (written := self._last_writes()) != self._written:
+            if not self.is_searching and (written := self._last_writes()) != self._written:
                 with suppress(TexgenError):  # caught between two of its files
                     self._latest = stored.read(self.folder)[0]
                     self._written, self._foreign_write = written, time.monotonic()
@@ -98,7 +98,7 @@ class LiveRun:
     @property
     def status(self) -> Status:
         helm, latest = self._helm, self._latest
-        if self._is_searching:
+        if self.is_searching:
             return "pausing" if helm.is_stopping else "growing" if helm.picture else "searching"
         if isinstance(latest, Snapshot) and latest.is_finished:
             return "finished"
@@ -123,7 +123,7 @@ class LiveRun:
         except Exception as error:  # for the threads that watch
             self.error = error
         self._helm.picture, self._written = None, self._last_writes()
-        self._is_searching = False
+        self.is_searching = False
 
     def _with_guests(self, written: Snapshot) -> Snapshot:
         """A run's files do not say who descends from a guest."""
@@ -147,13 +147,13 @@ class LiveRun:
         if self._helm.is_stopping:
             self._join()
         with self._lock:
-            if self._is_searching:
+            if self.is_searching:
                 return
             settings, now = stored.progress_in(self.folder).settings, self.snapshot()
             if evals is None and now.is_finished:
                 evals = self._raised_budget(settings, STAY)
             self._latest = now._replace(budget=evals or settings.evaluations, is_finished=False)
-            self._is_searching, self._helm.is_stopping, self.error = True, False, None
+            self.is_searching, self._helm.is_stopping, self.error = True, False, None
             self._thread = threading.Thread(target=self._search, args=[evals], name="texgen search")
             self._thread.start()
 

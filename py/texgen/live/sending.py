@@ -19,8 +19,8 @@ def _as_recipes(texture: Texture) -> Entry:
     if ancestors := materials.ancestry(texture):
         return Entry(
             [materials.nearest_recipe(texture, ancestors), *ancestors],
-            "a material search breeds recipes, and this has none of its own, so it took those "
-            "of its parents and the mix of them that looks most like it",
+            "a material search breeds recipes, which hold no blends or turned knobs, so it took "
+            "its parents' recipes and the mix of them that looks most like it",
         )
     return Entry(
         [],

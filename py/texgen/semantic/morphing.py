@@ -1,16 +1,17 @@
 """Morphs: blends under time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..compiler.table import TIME
 from ..errors import TexgenError, unknown
 from ..native.align import Costs
-from ..native.trees import Batch
+from ..native.trees import NODE, Batch
 from ..rendering import Pixels, Size, dimensions, render_many
 from ..texture import Texture, parse
 from .blending import aligner_for, blend, blend_many
@@ -66,6 +67,15 @@ class Morph:
                 at = own[first : first + step].tolist()
                 pixels = render_many([leg] * len(at), (width, height), threads, backend, at)
                 yield from pixels if leg.channels == channels else pixels.repeat(channels, axis=3)
+
+
+def still(texture: Texture, time: float) -> Texture:
+    """The texture as it is at one moment, with that number in place of `t`."""
+    words, moment = (
+        np.frombuffer(bytearray(at.genome), np.uint64) for at in (texture, parse(f"{time:f}"))
+    )
+    words[words.view(NODE)["code"] == TIME] = moment
+    return replace(texture, genome=words.tobytes())
 
 
 def morph(

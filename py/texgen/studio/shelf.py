@@ -1,0 +1,95 @@
+"""The textures that the page has been shown, by key. The page never sends a texture or a path."""
+
+import base64
+import io
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import blake2b
+from itertools import groupby
+from typing import Generic, TypedDict, TypeVar
+
+from .. import images
+from ..errors import TexgenError
+from ..live.run import LiveRun
+from ..live.snapshot import Occupant
+from ..rendering import Pixels, dimensions, render_many
+from ..texture import Texture
+
+T = TypeVar("T")
+
+CARD_SIDE = 192
+
+
+class Card(TypedDict):
+    key: str
+    picture: str
+
+
+def data_url(pixels: Pixels) -> str:
+    """JPEG encodes several times faster than PNG."""
+    file = io.BytesIO()
+    images.to_image(pixels).save(file, "JPEG", quality=92, subsampling=0)
+    return "data:image/jpeg;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+def drawn(textures: Sequence[Texture], side: int, threads: int | None) -> list[str]:
+    return [
+        data_url(pixels)
+        for aspect, alike in groupby(textures, lambda texture: texture.aspect)
+        for pixels in render_many(alike, dimensions(side, aspect), threads)
+    ]
+
+
+class _Recent(Generic[T]):
+    """Forgets what has gone longest unused."""
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity, self._lock = capacity, threading.Lock()
+        self._items: OrderedDict[str, T] = OrderedDict()
+
+    def put(self, key: str, item: T) -> None:
+        with self._lock:
+            self._items[key] = item
+            self._items.move_to_end(key)
+            if len(self._items) > self._capacity:
+                self._items.popitem(last=False)
+
+    def get(self, key: str) -> T | None:
+        if (item := self._items.get(key)) is not None:
+            self.put(key, item)
+        return item
+
+
+class Shelf:
+    def __init__(self, favourites: Mapping[str, Texture]) -> None:
+        self._favourites = favourites
+        self._textures = _Recent[Texture](4000)
+        self._occupants = _Recent[tuple[LiveRun, Occupant]](50_000)
+
+    def put(self, texture: Texture, key: str = "") -> str:
+        key = key or blake2b(texture.baked + b"%r" % (texture.aspect,), digest_size=8).hexdigest()
+        self._textures.put(key, texture)
+        return key
+
+    def cards(self, textures: Sequence[Texture], threads: int | None) -> list[Card]:
+        pairs = zip(map(self.put, textures), drawn(textures, CARD_SIDE, threads), strict=True)
+        return [Card(key=key, picture=picture) for key, picture in pairs]
+
+    def offer(self, run: LiveRun, occupants: Iterable[Occupant]) -> None:
+        """They become textures only if they are asked for."""
+        for occupant in occupants:
+            self._occupants.put(occupant.key, (run, occupant))
+
+    def occupant(self, key: str) -> tuple[LiveRun, Occupant]:
+        if found := self._occupants.get(key):
+            return found
+        raise TexgenError("the studio no longer holds that texture; reload the page")
+
+    def __getitem__(self, key: str) -> Texture:
+        texture = self._textures.get(key) or self._favourites.get(key)
+        if texture is None:
+            run, occupant = self.occupant(key)
+            texture = run.texture(occupant)
+        self.put(texture, key)
+        return texture

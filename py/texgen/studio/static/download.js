@@ -1,0 +1,45 @@
+// Downloads the chosen texture in any format.
+
+import { busy, formats, request } from "./api.js";
+import { byId, element } from "./dom.js";
+import { subject } from "./inspector.js";
+import { say } from "./messages.js";
+
+const dialog = byId("download-dialog");
+const form = dialog.querySelector("form");
+let downloads;
+
+function showOptions() {
+  const [, options] = downloads[form.to.value];
+  for (const name of ["size", "engine"]) form[name].hidden = !options.includes(name);
+}
+
+async function download() {
+  const { key } = await subject();
+  const wanted = {
+    key,
+    to: form.to.value,
+    size: Number(form.size.value),
+    engine: form.engine.value,
+  };
+  say(`Making the ${wanted.to.toUpperCase()}…`);
+  const reply = await request("download", JSON.stringify(wanted));
+  const name = decodeURIComponent(reply.headers.get("content-disposition").split('"')[1]);
+  const href = URL.createObjectURL(await reply.blob());
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+formats.then((known) => {
+  ({ downloads } = known);
+  for (const [value, [summary]] of Object.entries(downloads)) {
+    const input = element("input", { type: "radio", name: "to", value, checked: value === "png" });
+    byId("formats").append(
+      element("label", {}, input, element("b", {}, value.toUpperCase()), summary),
+    );
+  }
+  showOptions();
+});
+form.onchange = showOptions;
+form.onsubmit = () => void busy(download());
+byId("show-download").onclick = () => dialog.showModal();

@@ -1,0 +1,164 @@
+import io
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+from studio_server import Server, until
+
+import texgen
+from texgen.runs.evolving import SAMPLE
+from texgen.studio.workspace import MAX_UPLOAD_BYTES
+
+
+@pytest.fixture(scope="module")
+def house(tmp_path_factory):
+    """A run that the studio is opened on, with a private file and another run beside it."""
+    house = tmp_path_factory.mktemp("house")
+    texgen.evolve(fitness="wavelet", size=16, evals=500, seed=1, out=house / "run")
+    shutil.copytree(house / "run", house / "other")
+    (house / "private.txt").write_text("private")
+    return house
+
+
+@pytest.fixture(scope="module")
+def server(house):
+    with Server(house / "run") as running:
+        yield running
+
+
+def test_it_announces_loopback_and_listens_nowhere_else(server):
+    assert server.address == f"http://127.0.0.1:{server.port}/"
+    tables = [path for path in Path("/proc/net").glob("tcp*") if path.name in ("tcp", "tcp6")]
+    if not tables:
+        pytest.skip("only Linux lists its sockets in /proc")
+    rows = (line.split() for table in tables for line in table.read_text().splitlines())
+    listening = [
+        row[1] for row in rows if row[3] == "0A" and row[1].endswith(f":{server.port:04X}")
+    ]
+    assert listening == [f"0100007F:{server.port:04X}"]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "elsewhere.example"},
+        {"Host": "localhost.elsewhere.example"},
+        {"Origin": "https://elsewhere.example"},
+        {"Origin": "https://elsewhere.example", "Content-Type": "text/plain"},
+        {"Origin": "null"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"},
+        {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "iframe"},
+    ],
+)
+def test_foreign_requests_are_refused(server, headers):
+    assert server.request("/", headers=headers).status == 403
+    assert server.request("/api/runs", "{}", headers).status == 403
+
+
+def test_its_own_page_and_links_to_it_are_answered(server):
+    own = f"localhost:{server.port}"
+    assert server.request("/api/runs", "{}", {"Host": own, "Origin": f"http://{own}"}).status == 200
+    page = server.request(
+        "/", headers={"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    )
+    assert page.status == 200
+    assert "default-src 'none'; script-src 'self';" in page.headers["content-security-policy"]
+
+
+def test_nothing_outside_the_run_is_served(server, house):
+    for path in ("/../app.py", "/%2e%2e/app.py", f"/{house}/private.txt", "/config.toml"):
+        assert server.request(path).status == 404
+    (house / "run" / "linked").symlink_to(house / "other")
+    assert server.call("runs")["runs"] == ["."]
+    for run in ("../other", str(house / "other"), "linked", "\0"):
+        assert "no such run" in server.refusal("target", run=run)
+    (house / "run" / "linked").unlink()
+    assert "no longer holds" in server.refusal("download", key="../../other/best", to="json")
+    assert "no longer holds" in server.refusal("keep", key="../escaped")
+
+
+def test_a_run_whose_files_link_outside_is_not_opened(house, refusal):
+    shutil.copytree(house / "other", "run")
+    Path("run/target.png").unlink()
+    Path("run/target.png").symlink_to(house / "other" / "target.png")
+    assert "is a link that leaves" in refusal("studio", "run", "--no-browser")
+
+
+def test_uploads_and_calls_are_limited(server):
+    announced = {"Content-Length": str(MAX_UPLOAD_BYTES + 1)}
+    assert server.request("/api/photo", b"", announced).status == 413
+    assert server.request("/api/runs", iter([b" " * 40_000] * 2)).status == 413  # with no length
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "complaint"),
+    [
+        ("photo?name=a%20b.png", b"text", "a b.png is damaged or is not"),
+        ("photo?name=cut.png", SAMPLE.read_bytes()[:900], "cut.png is truncated"),
+        ("tree_file?name=t.json", b"[" * 50_000, "t.json: not a"),
+        ("watch", b"\xff", "malformed"),
+        ("watch", b'{"run": 1}', "malformed"),
+        ("breed", b'{"parents": [], "method": "root"}', "two parents"),
+        ("start", b'{"key": "old", "kind": "material"}', "drop it in again"),
+    ],
+    ids=range(7),
+)
+def test_bad_input_is_explained(server, name, body, complaint):
+    reply = server.request(f"/api/{name}", body)
+    assert reply.status == 400
+    assert complaint in json.loads(reply.content)["error"]
+
+
+def test_a_refused_start_leaves_no_folder(server, house):
+    before = set((house / "run").iterdir())
+    key = server.call("sample")["key"]
+    assert "sample.png: the crop" in server.refusal(
+        "start", key=key, kind="picture", crop="5,5,5,5"
+    )
+    assert set((house / "run").iterdir()) == before
+
+
+def test_every_format_downloads(server):
+    key = server.call("watch", run=".")["best"]["key"]
+    formats = server.call("formats")["downloads"]
+    assert formats.keys() > texgen.EXPORT_FORMATS.keys()
+    for to in formats:
+        reply = server.request("/api/download", json.dumps({"key": key, "to": to, "size": 16}))
+        assert reply.status == 200, reply.content
+        Path(name := reply.headers.get_filename()).write_bytes(reply.content)
+        if name.endswith(".zip"):
+            assert any(
+                "normal" in at for at in zipfile.ZipFile(io.BytesIO(reply.content)).namelist()
+            )
+    stem = f"texgen-{key[:8]}"
+    assert texgen.load(f"{stem}.png") == texgen.load(f"{stem}.json")
+    assert Path(f"{stem}.glsl").read_text() == texgen.export_text(
+        texgen.load(f"{stem}.json"), "glsl"
+    )
+
+
+def test_killing_or_stopping_it_loses_no_run_and_no_favourite():
+    with Server() as first:
+        run = first.call("start", key=first.call("sample")["key"], kind="thesis", effort=100)
+        until(Path("texgen-studio", run, "checkpoint.bin").exists)
+        key = first.call("watch", run=run)["best"]["key"]
+        first.call("keep", key=key)
+    with Server() as second:
+        assert [card["key"] for card in second.call("favourites")] == [key]
+        before = second.call("watch", run=run)
+        assert (before["status"], len(before["maps"])) == ("paused", 3)
+        second.call("resume", run=run)
+        until(lambda: second.call("watch", run=run)["evaluations"] > before["evaluations"] > 0)
+        second.process.terminate()
+        assert second.process.wait(60) == 0
+    summary = json.loads(Path("texgen-studio", run, "summary.json").read_text())
+    assert summary["evaluations"] > before["evaluations"]
+
+
+def test_impossible_commands_are_explained(server, refusal):
+    assert "not a folder" in refusal("studio", "absent", "--no-browser")
+    assert "choose another" in refusal("studio", "--port", server.port, "--no-browser")
+    assert not list(Path().iterdir())
