@@ -1,13 +1,16 @@
 """The parts of a texture that may stand in relief: its layers, its grain, and whatever is left."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from .graph import Graph
 
-_MAX_FEATURES = 64  # each takes two small drawings to measure
+_Sides: TypeAlias = frozenset[tuple[str, int]]  # weights of blends, each with 0 or 1
+
+_MAX_FEATURES = 128  # each takes two small drawings to measure
+_MAX_BLENDS = 32  # within one another
 _ALWAYS_RAISED = ("cells", "bricks", "weave")
-_MASKING = {"coat": 1, "relief": 0}  # ops, and the argument from which they only shape a pattern
+_COLOURING = {"coat": 1, "relief": 0, "noise": 0}  # how many arguments do more than shape
 _DOME = 2  # the rise to the middle of a stone, where its bevel rises by 1
 _UNEVENNESS, _SHUFFLE = 0.3, 0.618034  # of the cells' own heights
 
@@ -50,14 +53,32 @@ def _layers(
         yield Feature(shape, absent, is_solid or generator in _ALWAYS_RAISED, is_solid)
 
 
-def _grain(graph: Graph, flat: str) -> Iterator[Feature]:
-    """The noises that colour the surface, and not those that only warp or fray its patterns."""
-    needed = {flat}
-    for name, (op, arguments) in reversed(graph.beneath([flat]).items()):
-        if name in needed and op == "noise":
-            yield Feature(name, {name: "0"})
-        elif name in needed:
-            needed.update(arguments[: _MASKING.get(op)])
+def _exposures(graph: Graph, flat: str) -> dict[str, _Sides]:
+    """The calls that colour the surface, less those that only shape a pattern or weigh a blend.
+
+    A crossover shows each parent in patches, so each call comes with the sides that it lies on.
+    """
+    calls = graph.beneath([flat])
+    painted: set[str] = set()  # a mix by one of these is a step of a colour ramp, not a blend
+    for name, (op, arguments) in calls.items():
+        if op == "coat" or not painted.isdisjoint(arguments):
+            painted.add(name)
+    found: dict[str, _Sides] = {flat: frozenset()}
+    for name, (op, arguments) in reversed(calls.items()):
+        if name not in found:
+            continue
+        is_blend = op == "mix" and arguments[2] not in painted and len(found[name]) < _MAX_BLENDS
+        for side, argument in enumerate(arguments[: 2 if is_blend else _COLOURING.get(op)]):
+            sides = found[name] | {(arguments[2], side)} if is_blend else found[name]
+            found[argument] = found.get(argument, sides) & sides
+    return {name: found[name] for name in calls if name in found}
+
+
+def _where_shown(graph: Graph, feature: Feature, exposures: dict[str, _Sides]) -> Feature:
+    shape, uses = feature.shape, [exposures.get(name, frozenset()) for name in feature.absent or ()]
+    for weight, side in sorted(frozenset.intersection(*uses)):
+        shape = graph.call("mix", *((0, shape) if side else (shape, 0)), weight)
+    return feature._replace(shape=shape)
 
 
 def features(graph: Graph, lit: str, flat: str, mean: Callable[[str], float]) -> list[Feature]:
@@ -65,9 +86,11 @@ def features(graph: Graph, lit: str, flat: str, mean: Callable[[str], float]) ->
     calls = graph.beneath([lit]).values()
     heights = list(dict.fromkeys(call.arguments[1] for call in calls if call.op == "light"))
     patterns = {call.arguments[1] for call in calls if call.op == "coat"}
-    grain = list(_grain(graph, flat))
+    exposures = _exposures(graph, flat) if patterns else {}
+    grain = [Feature(name, {name: "0"}) for name in exposures if graph.calls[name].op == "noise"]
     if patterns and len(patterns) + len(grain) <= _MAX_FEATURES:
-        found = [*_layers(graph, flat, heights, mean), *grain]
+        parts = [*_layers(graph, flat, heights, mean), *grain]
+        found = [_where_shown(graph, part, exposures) for part in parts]
     else:
         found = [Feature(height, {}) for height in heights[:_MAX_FEATURES]]
     absent = {

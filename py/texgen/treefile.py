@@ -48,6 +48,8 @@ def loads(data: bytes | str) -> Texture:
         raise
     except RecursionError:
         raise TexgenError("not a tree file: its JSON is nested too deeply") from None
+    except UnicodeDecodeError:
+        raise TexgenError("not a tree file, which is JSON text or a PNG from texgen") from None
     except (ValueError, msgspec.ValidationError) as error:
         raise TexgenError(f"not a valid JSON tree file: {error}") from None
     genome = parse(stored.trees, stored.shared).genome

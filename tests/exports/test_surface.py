@@ -99,3 +99,13 @@ def test_a_morphs_height_goes_from_one_parents_to_the_others():
     for time, end in enumerate(ends):
         frame = values(height, *axes(128, 128), "auto", time)
         assert likeness(frame, drawn(surface.height(end))) > 0.99
+
+
+def test_a_blend_has_each_parents_relief_only_where_that_parent_shows():
+    stones = "coat(0, stones, relief(stones, 0, 0.1), 1, 1, 0, 0.5, 0.6)"
+    blend = f"mix(squash({painted(1)}), squash({stones}), linstep(x, -0.01, 0.01))"
+    heights = drawn(surface.height(texgen.parse(blend, SHARED)))
+    mortar, cells = drawn("relief(wall, 0.1, 0.05)"), drawn("fract(stones)")
+    assert likeness(heights[:, :60], mortar[:, :60]) > 0.9
+    assert abs(likeness(heights[:, :60], cells[:, :60])) < 0.15
+    assert abs(likeness(heights[:, 68:], mortar[:, 68:])) < 0.15
