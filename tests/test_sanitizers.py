@@ -21,6 +21,7 @@ SUITES = [
     "semantic",
     "materials/test_generators.py",
     "materials/test_material_search.py",
+    "rendering/test_save_image.py::test_floats_are_the_unclamped_values",
 ]
 # These start compilers or long searches, and reach no C that the others do not.
 SLOW = ["pyribs", "instruction_set", "back_end", "vector_width", "bricks_come_out", "every_elite"]
