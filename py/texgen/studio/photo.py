@@ -2,12 +2,13 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from .. import images
+from .. import images, treefile
 from ..errors import TexgenError
+from ..texture import Texture
 
 _PREVIEW = 1024
 
@@ -15,8 +16,11 @@ _PREVIEW = 1024
 class Photo:
     def __init__(self, name: str, data: bytes) -> None:
         self.name, self.key, self._data = name, secrets.token_hex(8), data
+        self.texture: Texture | None = None  # that an exported PNG carries
         with self.as_file() as path:
             self.preview = images.read(path, _PREVIEW)
+            with suppress(TexgenError):
+                self.texture = treefile.load(path)
 
     @contextmanager
     def as_file(self) -> Iterator[Path]:

@@ -22,7 +22,7 @@ Keys = Annotated[list[str], Meta(max_length=500)]
 
 _OPTIONS: dict[Kind, dict[str, Any]] = {
     "material": {},
-    "picture": {"fitness": "direct", "engine": "dme"},
+    "picture": {"engine": "dme", "fitness": "direct", "behaviours": ["entropy", "edges"]},
     "thesis": {"preset": "thesis", "engine": "dme", "fitness": "wavelet"},
 }
 _CURVE_POINTS = 100
@@ -31,7 +31,8 @@ _TARGET_SIDE = 512
 
 def photo(workspace: Workspace, name: str, data: bytes) -> dict[str, object]:
     workspace.photo = taken = Photo(name, data)
-    return {"key": taken.key, "name": name, "picture": data_url(taken.preview)}
+    card = workspace.shelf.cards([taken.texture], 1)[0] if taken.texture else None
+    return {"key": taken.key, "name": name, "picture": data_url(taken.preview), "card": card}
 
 
 def sample(workspace: Workspace) -> dict[str, object]:

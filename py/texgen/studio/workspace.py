@@ -17,6 +17,10 @@ from .shelf import Shelf
 
 MAX_UPLOAD_BYTES = 64 << 20
 
+_READ = (
+    *(names.CONFIG, names.TARGET, names.CHECKPOINT, names.SUMMARY),
+    *(names.HISTORY, names.ELITES, names.BEST, "elites"),
+)
 _MAX_RUNS = 500  # that are listed
 _DEPTHS = ("", "*/", "*/*/", "*/*/*/", "*/*/*/*/")  # an experiment keeps its runs in subfolders
 
@@ -30,7 +34,7 @@ class Workspace:
         self.photo: Photo | None = None
         self._open: dict[str, LiveRun] = {}
         self._lock = threading.RLock()
-        if (self.root / names.CONFIG).exists():
+        if "." in self.run_names():
             self.run(".")  # one that cannot be opened is refused at once
 
     def _is_inside(self, path: Path) -> bool:
@@ -52,11 +56,11 @@ class Workspace:
 
     def run(self, name: str) -> LiveRun:
         with self._lock:
-            if name not in self._open and name != "." and name not in self.run_names():
+            if name not in self._open and name not in self.run_names():
                 raise TexgenError("the studio's folder has no such run")
             folder = self.root / name
             if not (name in self._open and self._open[name].is_searching):
-                self._require_inside([*folder.glob("*"), *folder.glob("elites/*")])
+                self._require_inside([*(folder / at for at in _READ), *folder.glob("elites/*")])
             if name not in self._open:
                 self._open[name] = LiveRun(folder, threads=self.threads)
             return self._open[name]

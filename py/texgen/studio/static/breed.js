@@ -46,7 +46,9 @@ function cross() {
 }
 
 function morph() {
-  const align = ["traits", "subtree"].includes(method.value) ? "optimal" : method.value;
+  // Aligning two materials deeply washes out the stages between them.
+  const usual = method.options[0].disabled ? "optimal" : "first-differences";
+  const align = ["traits", "subtree"].includes(method.value) ? usual : method.value;
   const making = call("morph", { parents: keysOf(state.parents), align }).then(
     ({ key, stills }) => ({
       cards: stills,

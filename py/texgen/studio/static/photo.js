@@ -3,6 +3,7 @@
 import { busy, call, upload } from "./api.js";
 import { constrainCrop, cropText, resetCrop } from "./cropper.js";
 import { byId } from "./dom.js";
+import { say } from "./messages.js";
 import { listRuns } from "./run.js";
 import { update } from "./state.js";
 
@@ -19,7 +20,7 @@ async function preview() {
   if (asked === JSON.stringify(choices())) byId("cropped").src = picture;
 }
 
-async function offer({ key, name, picture }) {
+async function offer({ key, name, picture, card }) {
   const image = byId("photo");
   image.src = picture;
   await image.decode();
@@ -28,6 +29,10 @@ async function offer({ key, name, picture }) {
   byId("cropped").removeAttribute("src");
   resetCrop(image.naturalWidth / image.naturalHeight);
   if (!dialog.open) dialog.showModal();
+  if (card) {
+    update({ chosen: card });
+    say("This picture carries its texture, which is open behind. Cancel to work on that.");
+  }
   await preview();
 }
 
