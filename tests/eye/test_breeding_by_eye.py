@@ -5,7 +5,7 @@ import pytest
 
 import texgen
 from texgen.backends import backend_for, workers_for
-from texgen.eye import materials
+from texgen.eye import graining, materials
 from texgen.eye.breeding import METHODS
 from texgen.native.draw import Canvas
 from texgen.native.trees import Batch
@@ -84,6 +84,22 @@ def test_children_inherit_turned_knobs(starters):
         near, far = (np.abs(pictures(children) - pictures([at])).mean() for at in (turned, plain))
         assert near < far / 2
         assert bool(materials.own_recipe(children[0])) == ("seed" not in settings)
+
+
+def test_children_keep_the_fine_grain_of_a_photo(starters):
+    smooth = starters["materials"][0]
+    grainy = replace(smooth, notes={**smooth.notes, "detail": [0.2, 0.2]})
+    children = [texgen.mutate(at, 0.02, seed=1) for at in (smooth, grainy)]
+    slopes = np.abs(np.diff(pictures(children, 512), axis=1)).mean(axis=(1, 2, 3))
+    assert slopes[1] > 1.5 * slopes[0]
+    assert children[1].notes["detail"] == [0.2, 0.2]
+
+
+@pytest.mark.parametrize("trees", [["add(a, a)"], ["a", "mul(b, a)", "add(b, sin(b))"]])
+def test_a_factor_joins_trees_that_share_subtrees(trees):
+    shared = {"a": "sin(x)", "b": "cos(y)", "g": "add(x, 1)"}
+    product = graining.multiplied(texgen.parse(trees, shared), texgen.parse(shared["g"]))
+    assert product == texgen.parse([f"mul({tree}, g)" for tree in trees], shared)
 
 
 def test_traits_come_in_the_colours_of_both_parents(starters):

@@ -134,7 +134,9 @@ def test_every_format_downloads(server):
                 "normal" in at for at in zipfile.ZipFile(io.BytesIO(reply.content)).namelist()
             )
     stem = f"texgen-{key[:8]}"
-    assert json.loads(server.request("/api/photo", Path(f"{stem}.png").read_bytes()).content)["card"]
+    assert json.loads(server.request("/api/photo", Path(f"{stem}.png").read_bytes()).content)[
+        "card"
+    ]
     assert texgen.load(f"{stem}.png") == texgen.load(f"{stem}.json")
     assert Path(f"{stem}.glsl").read_text() == texgen.export_text(
         texgen.load(f"{stem}.json"), "glsl"

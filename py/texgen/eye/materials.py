@@ -6,36 +6,40 @@ A child takes its palette from a picture of its parent, as an elite takes it fro
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Annotated
 
+import msgspec
 import numpy as np
 
 from .. import config as configs
 from ..backends import workers_for
-from ..errors import TexgenError
 from ..materials import breeding, finishing, recipe, seeding
 from ..materials.recipe import Recipes
 from ..materials.sketching import Sketcher
 from ..measures import Objective
 from ..native.planes import Pictures
 from ..rendering import Pixels, render
-from ..settings import Settings
+from ..settings import Rate
 from ..starting import recipe_from, recipe_in
 from ..texture import Texture
-from . import colours
+from . import colours, graining
 
-_PLAIN = {"seed": 0, "threads": 1}
-_SIDE = configs.resolve(_PLAIN).size  # at which a search sees recipes
+_Detail = Annotated[list[Rate], msgspec.Meta(min_length=1, max_length=4)]
+
+_SETTINGS = configs.resolve({"seed": 0, "threads": 1})
+_SIDE = _SETTINGS.size  # at which a search sees recipes
 _MAX_ANCESTORS = 8
 _MOST_NUDGES = 24
 _MIXES_TRIED = 48
 
 
-def _settings(*parents: Texture) -> Settings:
-    """With the fine grain of the first parent that records any."""
+def _with_grain(children: list[Texture], *parents: Texture) -> list[Texture]:
+    """That of the first parent whose notes describe any."""
     for parent in parents:
-        with suppress(KeyError, TexgenError):
-            return configs.resolve(_PLAIN | {"detail": parent.notes["detail"]})
-    return configs.resolve(_PLAIN)
+        with suppress(msgspec.ValidationError):
+            detail = msgspec.convert(parent.notes.get("detail"), _Detail)
+            return graining.grained(children, detail, _SIDE)
+    return children
 
 
 def _picture(texture: Texture) -> Pixels:
@@ -43,10 +47,8 @@ def _picture(texture: Texture) -> Pixels:
     return pixels.repeat(3 // pixels.shape[2], axis=2)
 
 
-def _finished(recipes: Recipes, palette: Pixels, settings: Settings) -> list[Texture]:
-    grain = {"detail": list(settings.detail)} if settings.detail else {}
-    textures = finishing.textures_of(recipe.pack(recipes).genomes(), palette, settings)
-    return [replace(texture, notes={**texture.notes, **grain}) for texture in textures]
+def _finished(recipes: Recipes, palette: Pixels) -> list[Texture]:
+    return finishing.textures_of(recipe.pack(recipes).genomes(), palette, _SETTINGS)
 
 
 def own_recipe(texture: Texture) -> bytes | None:
@@ -98,8 +100,7 @@ def nearest_recipe(texture: Texture, ancestors: Sequence[bytes]) -> bytes:
 def fresh(count: int, rng: np.random.Generator) -> list[Texture]:
     recipes = np.concatenate([seeding.new_recipes(1, None, rng) for _ in range(count)])
     breeding.grow(recipes[::2], None, rng)
-    settings = _settings()
-    return [_finished(row[None], colours.swatch(_SIDE, rng), settings)[0] for row in recipes]
+    return [_finished(row[None], colours.swatch(_SIDE, rng))[0] for row in recipes]
 
 
 def mutants(
@@ -110,7 +111,7 @@ def mutants(
     for _ in range(round(1 + _MOST_NUDGES * strength)):
         breeding.nudge(children, rng)
     grows, resizes, restarts = (
-        rng.random((3, count)) < np.c_[[0.8 * strength, strength**2, strength - 0.6]]
+        rng.random((3, count)) < np.c_[[0.8 * strength, strength**3, strength - 0.6]]
     )
     for chosen, change in ((grows, breeding.grow), (resizes, breeding.reshape)):
         if chosen.any():
@@ -121,20 +122,20 @@ def mutants(
         newcomers = seeding.new_recipes(int(restarts.sum()), None, rng)
         breeding.borrow(newcomers, children[restarts], rng)
         children[restarts] = newcomers
-    return _finished(children, _picture(parent), _settings(parent))
+    return _with_grain(_finished(children, _picture(parent)), parent)
 
 
 def hybrids(
     parents: Sequence[Texture], genomes: Sequence[bytes], count: int, rng: np.random.Generator
 ) -> list[Texture]:
     """One parent's pattern with some of the other's layers, in the colours of either."""
-    children, settings = _mixes(genomes, count, rng), _settings(*parents)
+    children = _mixes(genomes, count, rng)
     for _ in range(2):
         breeding.nudge(children, rng)
     palettes = np.arange(count) // 2 % len(parents)
     finished: dict[int, Texture] = {}
     for number in np.unique(palettes).tolist():
         (places,) = (palettes == number).nonzero()
-        textures = _finished(children[places], _picture(parents[number]), settings)
+        textures = _finished(children[places], _picture(parents[number]))
         finished |= dict(zip(places.tolist(), textures, strict=True))
-    return [finished[place] for place in range(count)]
+    return _with_grain([finished[place] for place in range(count)], *parents)

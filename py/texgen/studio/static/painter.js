@@ -176,7 +176,14 @@ export class Painter {
       gl.bindTexture(gl.TEXTURE_2D, plane);
     });
     const shown = depth === null ? 0 : MODES.indexOf(mode);
-    this.#set(this.#shading, { colours: 0, relief: 1, mode: shown, light, pixel: [pixel], depth: [depth] });
+    this.#set(this.#shading, {
+      colours: 0,
+      relief: 1,
+      mode: shown,
+      light,
+      pixel: [pixel],
+      depth: [depth],
+    });
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, width, height);
     gl.drawArrays(gl.TRIANGLES, 0, 3);

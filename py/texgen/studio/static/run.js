@@ -18,7 +18,7 @@ const STATUSES = {
   elsewhere: ["Running elsewhere", "Resume"],
 };
 const AT_REST = ["paused", "finished"];
-const WATCHING_SHARE = 0.02; // of one CPU, so that watching hardly slows the search
+const WATCHING_CPUS = 0.01 * navigator.hardwareConcurrency; // so the search is hardly slowed
 const PICTURES_AT_ONCE = 200;
 
 let shownRun, status, lastError, timer;
@@ -67,8 +67,8 @@ async function look(run, isCurrent) {
   showBest(now.best);
   if (AT_REST.includes(status)) return missing.length > PICTURES_AT_ONCE ? 0 : 2000;
   // The maps change most at the start, which is worth a little more.
-  const longest = status === "pausing" ? 200 : clamp(400 * now.seconds, 500, 2000);
-  return clamp((1000 * cost) / WATCHING_SHARE, Math.min(700, longest), longest);
+  const longest = status === "pausing" ? 200 : clamp(800 * now.seconds, 900, 2500);
+  return clamp((1000 * cost) / WATCHING_CPUS, Math.min(400, longest), longest);
 }
 
 async function follow() {
