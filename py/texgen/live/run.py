@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -21,6 +21,7 @@ from ..search.island import batch_size
 from ..settings import Settings
 from ..texture import Texture
 from . import stored
+from .helm import SharedHelm
 from .sending import Entry, entry_of
 from .showing import Presenter
 from .snapshot import Occupant, Snapshot, picture_of, snapshot_of
@@ -28,29 +29,6 @@ from .snapshot import Occupant, Snapshot, picture_of, snapshot_of
 Status = Literal["searching", "growing", "pausing", "paused", "finished", "elsewhere"]
 
 _FRESH_SECONDS = 3 * session.CHECKPOINT_SECONDS  # since a write that shows another process at work
-
-
-class _Helm(session.Helm):
-    """What the searching thread and the others share."""
-
-    def __init__(self) -> None:
-        self.is_stopping = False
-        self.gate = threading.Lock()  # whoever holds it keeps the search waiting
-        self.waiting: list[bytes] = []
-        self.picture: tuple[int, Callable[[], Texture]] | None = None  # a step, and its result
-
-    def _yield(self) -> None:
-        with self.gate:
-            if self.is_stopping:
-                raise KeyboardInterrupt
-
-    def guests(self) -> list[bytes]:
-        self._yield()
-        return [self.waiting.pop(0) for _ in range(len(self.waiting))]
-
-    def growing(self, picture: Callable[[], Texture]) -> None:
-        self.picture = self.picture[0] + 1 if self.picture else 0, picture
-        self._yield()
 
 
 class LiveRun:
@@ -64,7 +42,7 @@ class LiveRun:
         names.require_run(self.folder)
         self.target = images.read(self.folder / names.TARGET)
         self.error: Exception | None = None  # what ended the last search, if it failed
-        self._helm, self._lock = _Helm(), threading.RLock()
+        self._helm, self._lock = SharedHelm(), threading.RLock()
         self._thread: threading.Thread | None = None
         self.is_searching = False
         self._written, self._foreign_write = self._last_writes(), -_FRESH_SECONDS
@@ -132,26 +110,24 @@ class LiveRun:
             at.occupants[:] = [o._replace(is_guest=o.key in heirs) for o in at.occupants]
         return written
 
-    def _raised_budget(self, settings: Settings, generations: int) -> int | None:
-        """A new budget, if the present one is too small for that many more generations."""
+    def _raised_budget(self, settings: Settings) -> int | None:
+        """A new budget, if the present one is spent or too small for a stay of guests."""
         usual, done = configs.usual_evaluations(settings.is_material), self.snapshot().evaluations
         more = min(settings.evaluations or usual, usual)
         size = sum(batch_size(settings, k) for k in range(len(settings.islands)))
-        is_short = (
-            settings.evaluations and done + min(generations * size, more) > settings.evaluations
-        )
+        is_short = settings.evaluations and done + min(STAY * size, more) > settings.evaluations
         return done + more if is_short else None
 
     def resume(self, evals: int | None = None) -> None:
         """Search on, up to `evals` evaluations in all. A finished run gets a further budget."""
-        if self._helm.is_stopping:
-            self._join()
+        if evals is not None or self._helm.is_stopping:
+            self.pause()
         with self._lock:
             if self.is_searching:
                 return
             settings, now = stored.progress_in(self.folder).settings, self.snapshot()
             if evals is None and now.is_finished:
-                evals = self._raised_budget(settings, STAY)
+                evals = self._raised_budget(settings)
             self._latest = now._replace(budget=evals or settings.evaluations, is_finished=False)
             self.is_searching, self._helm.is_stopping, self.error = True, False, None
             self._thread = threading.Thread(target=self._search, args=[evals], name="texgen search")
@@ -187,10 +163,8 @@ class LiveRun:
         settings = configs.resolve(configs.read(self.folder / names.CONFIG))
         entries = [entry_of(texture, settings) for texture in textures]
         if genomes := list(dict.fromkeys(genome for at in entries for genome in at.genomes)):
-            if evals := self._raised_budget(settings, STAY):
-                self.pause()
             self._helm.waiting += genomes
-            self.resume(evals)
+            self.resume(self._raised_budget(settings))
         return entries
 
 

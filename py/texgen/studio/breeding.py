@@ -32,7 +32,9 @@ def breed(workspace: Workspace, parents: Parents, method: str, strength: float =
 
 
 def has_traits(workspace: Workspace, keys: Parents) -> bool:
-    return all(own_recipe(workspace.shelf[key]) for key in keys)
+    """It also makes each parent a texture now, before the search can replace its file."""
+    parents = [workspace.shelf[key] for key in keys]
+    return all(map(own_recipe, parents))
 
 
 def morph(workspace: Workspace, parents: tuple[str, str], align: str) -> dict[str, object]:

@@ -91,7 +91,7 @@ let wantsTraits = true;
 /** Traits are offered, and preferred, only while both parents have them. */
 async function offerTraits() {
   const { parents } = state;
-  const canMix = parents.length < 2 || (await call("has_traits", { keys: keysOf(parents) }));
+  const canMix = await call("has_traits", { keys: keysOf(parents) });
   if (parents !== state.parents) return;
   method.options[0].disabled = !canMix;
   if (wantsTraits) method.value = canMix ? "traits" : "optimal";

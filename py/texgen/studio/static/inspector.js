@@ -10,14 +10,13 @@ import { setUniforms, showPoster, view } from "./viewer.js";
 // The chosen card, what the server says of it, the knobs turned since, and the texture they make.
 let shown = null;
 
-/** The texture as it stands, with its knobs turned. */
+/** The card of the texture as it stands, with its knobs turned. Await it. */
 export function subject() {
   const { card, settings } = shown;
   const { [TIME.name]: time, ...knobs } = settings;
   const isTurned = Object.keys(settings).length > 0;
-  return (shown.result ??= isTurned
-    ? call("adjust", { key: card.key, knobs, time })
-    : Promise.resolve(card));
+  shown.result ??= isTurned ? call("adjust", { key: card.key, knobs, time }) : card;
+  return shown.result;
 }
 
 async function showSubject() {
