@@ -20,12 +20,14 @@ from .compiler.ops import THESIS_OPS
 from .errors import TexgenError, unknown
 from .files import PathLike
 from .measures import COLOUR_BEHAVIOURS, TREE_BEHAVIOURS, is_thesis, parse_fitness, sees_colour
-from .settings import MAX_ISLANDS, MAX_REFERENCE_CELLS, Axis, IslandSettings, Settings
+from .settings import MAX_ISLANDS, MAX_REFERENCE_CELLS, Axes, Axis, IslandSettings, Settings
 from .starting import founders, recipe_in, start_of
 
 Config: TypeAlias = Mapping[str, Any]
 T = TypeVar("T")
 
+MAX_MEGABYTES = 8  # a run's config may hold the tree that it started from
+MAX_KEY_PARTS = 32
 DEFAULT_EVALUATIONS = 300_000
 THESIS = {
     "genome": "rgb",
@@ -54,6 +56,9 @@ _ISLAND_KEYS = IslandSettings.__struct_fields__
 _SECTIONS = ("breeding", "archive", "population", "migration", "material", "scoring")
 _UNUSED = {"trees": ("material", "scoring"), "materials": ("breeding",)}  # by language
 _LEAST_ISLANDS = 3
+_VERBATIM = ("target", "start")
+_WEIGHTED = ("fitness", "crossovers", "mutations")  # tables whose keys are names
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+"""
 
 
 def usual_evaluations(is_material: bool) -> int:
@@ -88,6 +93,9 @@ def overridden(base: Config, overrides: Config) -> dict[str, Any]:
 
 
 def parse_toml(text: str, place: object) -> dict[str, Any]:
+    # tomllib takes time and memory by the square of a key's parts.
+    if re.search(f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}", text):
+        raise TexgenError(f"{place} has a key of more than the limit of {MAX_KEY_PARTS} parts")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -107,7 +115,7 @@ def parse_assignments(assignments: list[str]) -> dict[str, Any]:
 def read(path: PathLike) -> dict[str, Any]:
     """A TOML file's contents, with its target taken relative to the file."""
     try:
-        config = parse_toml(files.read_limited(path, 1).decode("utf-8-sig"), path)
+        config = parse_toml(files.read_limited(path, MAX_MEGABYTES).decode("utf-8-sig"), path)
     except UnicodeDecodeError:
         raise TexgenError(f"{path} is not UTF-8 text; save it as UTF-8") from None
     if isinstance(config.get("target"), str):
@@ -132,6 +140,18 @@ def validated(value: object, kind: type[T], key: str = "") -> T:
             reason = f"cannot be {reason.split(maxsplit=3)[3]}; use {', '.join(choices)}"
         reason = reason[0].lower() + reason[1:].replace(" | null", "")
         raise TexgenError(f"{place}: {reason}" if place else reason) from None
+
+
+def _lowered(value: Any, key: str = "") -> Any:
+    """Names may be in any letter case."""
+    if isinstance(value, Mapping):
+        keys = {at: str(at).lower() if key in _WEIGHTED else at for at in value}
+        if len(set(keys.values())) < len(keys):
+            raise TexgenError(f"{key} has a name twice; give each one weight")
+        return {keys[at]: _lowered(item, at) for at, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_lowered(item) for item in value]
+    return value.lower() if isinstance(value, str) and key not in _VERBATIM else value
 
 
 def _normalised(entry: Config) -> dict[str, Any]:
@@ -204,11 +224,15 @@ def _defaults(given: Config) -> dict[str, Any]:
 
 def resolve(given: Config) -> Settings:
     """Fill in the preset and the defaults, and check everything."""
+    try:
+        given = _lowered(given)
+    except RecursionError:
+        raise TexgenError("the config is nested too deeply") from None
     config = _normalised(merged(_defaults(given), given))
     fitness, is_material = config["fitness"], config["language"] == "materials"
     usual = ("red", "green", "blue") if fitness == "direct" else ("entropy", "luminosity")
     behaviours = config.setdefault("behaviours", [{"name": name} for name in usual])
-    axes = validated(behaviours, list[Axis], "behaviours")
+    axes = validated(behaviours, Axes, "behaviours")
     common = {key: config.pop(key) for key in _ISLAND_KEYS if key in config}
     validated(common | {"behaviours": behaviours[:2]}, IslandSettings)
 
@@ -269,4 +293,10 @@ def to_config(settings: Settings) -> dict[str, Any]:
 
 
 def dumps(settings: Settings) -> str:
-    return tomli_w.dumps(to_config(settings))
+    text = tomli_w.dumps(to_config(settings))
+    if len(text.encode()) > MAX_MEGABYTES << 20:  # or the run could not be resumed
+        raise TexgenError(
+            f"these settings take more than a config's limit of {MAX_MEGABYTES} MB; "
+            "use fewer intervals or islands, or start from a smaller tree"
+        )
+    return text

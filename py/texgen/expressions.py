@@ -53,6 +53,8 @@ class _Text:
 
 class _Parser:
     def __init__(self, shared: Mapping[str, str], max_nodes: int) -> None:
+        if len(shared) > max_nodes:
+            raise TexgenError(f"the texture has more than the limit of {MAX_NODES:,} shared names")
         self._max_nodes = max_nodes
         self.nodes: list[bytes] = []
         self._shared = {name.lower(): text for name, text in shared.items()}

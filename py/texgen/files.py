@@ -1,6 +1,7 @@
 """Reading and writing files, with errors that users can act on."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,13 +12,16 @@ from .errors import TexgenError
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
+def reason_for(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
+
+
 @contextmanager
 def explained(action: str, path: PathLike) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        reason = (error.strerror or str(error)).lower()
-        raise TexgenError(f"cannot {action} {path}: {reason}") from error
+        raise TexgenError(f"cannot {action} {path}: {reason_for(error)}") from error
 
 
 def read_limited(path: PathLike, megabytes: int) -> bytes:
@@ -34,17 +38,22 @@ def rest_of(file: BinaryIO, path: PathLike, megabytes: int) -> bytes:
 
 @contextmanager
 def replacing(path: PathLike, *, durable: bool = False) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is complete.
+    """A file that takes the place of `path` only once it is complete, and keeps its mode.
 
     `durable` also waits for the disk, so that a power cut leaves the old file or the new.
     """
     final = Path(path)
-    if final.exists() and not final.is_file():
+    with explained("write", path):
+        old_mode = final.stat().st_mode if final.exists() else None
+    if old_mode is not None and not stat.S_ISREG(old_mode):
         raise TexgenError(f"cannot write {path}: it is a folder or a device, so name a file")
     draft = final.with_name(f".{os.urandom(6).hex()}.part")
     try:
         with explained("write", path):
             with draft.open("xb") as file:
+                if old_mode is not None:
+                    with suppress(OSError):  # some file systems have no modes
+                        os.fchmod(file.fileno(), old_mode & 0o777)
                 yield file
                 if durable:
                     file.flush()

@@ -117,7 +117,7 @@ def fitness(
         measure = Measure(
             worst, sees_colour, by_position=by_position, function=partial(_numbers, function)
         )
-        install({("fitness", function.__name__): measure})
+        install({("fitness", function.__name__.lower()): measure})
         return function
 
     return register
@@ -128,7 +128,7 @@ def behaviour(*, low: float, high: float) -> Callable[[F], F]:
 
     def register(function: F) -> F:
         entry = Behaviour(low, high, function=partial(_numbers, function))
-        install({("behaviour", function.__name__): entry})
+        install({("behaviour", function.__name__.lower()): entry})
         return function
 
     return register
@@ -136,11 +136,11 @@ def behaviour(*, low: float, high: float) -> Callable[[F], F]:
 
 def crossover(function: F) -> F:
     """Register `f(parents, donors, rng)`: two lists of textures to a list of children."""
-    install({("crossover", function.__name__): partial(_children, function)})
+    install({("crossover", function.__name__.lower()): partial(_children, function)})
     return function
 
 
 def mutation(function: F) -> F:
     """Register `f(parents, rng)`: a list of textures to a list of children."""
-    install({("mutation", function.__name__): partial(_children, function)})
+    install({("mutation", function.__name__.lower()): partial(_children, function)})
     return function

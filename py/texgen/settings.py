@@ -21,6 +21,7 @@ MAX_CELLS = 10**9
 MAX_REFERENCE_CELLS = 100_000
 MAX_ISLANDS = 256
 MAX_NEW_TREE = 10_000
+MAX_INTERVALS = 10_000
 
 Rate = Annotated[float, Meta(ge=0, le=1)]
 Weight = Annotated[float, Meta(ge=0, le=1e9)]
@@ -29,6 +30,8 @@ Evaluations = Annotated[int, Meta(ge=1, le=10**15)]
 Seed = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 NewDepth = Annotated[int, Meta(ge=1, le=12)]
 Selection = Literal["random", "tournament", "best"]
+_SHORT = Meta(max_length=256)  # every island has its own copy of a list
+_Edges = Annotated[list[float], Meta(max_length=MAX_INTERVALS + 1)]
 
 
 class Section(Struct, forbid_unknown_fields=True):
@@ -39,7 +42,7 @@ class Axis(Section):
     """A behaviour and its intervals: their edges, or a number of equal ones."""
 
     name: str
-    intervals: Annotated[int, Meta(ge=1, le=10_000)] | list[float] | None = None
+    intervals: Annotated[int, Meta(ge=1, le=MAX_INTERVALS)] | _Edges | None = None
 
     def __post_init__(self) -> None:
         if self.name not in BEHAVIOURS:
@@ -57,6 +60,9 @@ class Axis(Section):
     def edges(self) -> list[float]:
         assert isinstance(self.intervals, list)
         return self.intervals
+
+
+Axes = Annotated[list[Axis], Meta(min_length=1, max_length=32)]
 
 
 def cell_count(axes: list[Axis]) -> int:
@@ -78,8 +84,12 @@ class Breeding(Section):
     mutation_rate: Rate = 0.3
     crossovers: dict[str, Weight] = field(default_factory=lambda: {"subtree": 1.0})
     mutations: dict[str, Weight] = field(default_factory=lambda: {"subtree": 1.0})
-    ops: Annotated[list[str], Meta(min_length=1)] = field(default_factory=lambda: list(RICH_OPS))
-    constant_scales: list[Weight] = field(default_factory=lambda: [1.0, 10.0, 100.0])
+    ops: Annotated[list[str], Meta(min_length=1), _SHORT] = field(
+        default_factory=lambda: list(RICH_OPS)
+    )
+    constant_scales: Annotated[list[Weight], _SHORT] = field(
+        default_factory=lambda: [1.0, 10.0, 100.0]
+    )
     initial_depth: tuple[NewDepth, NewDepth] = (2, 6)
     mutation_depth: NewDepth = 5
     max_depth: Annotated[int, Meta(ge=1, le=MAX_NODES)] = 17
@@ -130,7 +140,7 @@ class Migration(Section):
     offset: Annotated[int, Meta(ge=0, le=10**15)] = 0
     size: Annotated[int, Meta(ge=0, le=100_000)] = 5
     selection: Selection | None = None  # as for breeding
-    destinations: Literal["ring", "all"] | list[Annotated[int, Meta(ge=1)]] = "ring"
+    destinations: Literal["ring", "all"] | Annotated[list[Count], _SHORT] = "ring"
     remove: bool = False
 
 
@@ -154,7 +164,7 @@ class Scoring(Section):
 
 class IslandSettings(Section):
     fitness: Fitness
-    behaviours: Annotated[list[Axis], Meta(min_length=1, max_length=32)]
+    behaviours: Axes
     breeding: Breeding = field(default_factory=Breeding)
     archive: ArchiveSettings = field(default_factory=ArchiveSettings)
     population: PopulationSettings = field(default_factory=PopulationSettings)
@@ -194,7 +204,7 @@ class Settings(Section, kw_only=True):
     start: str | None = None  # the text of a tree file
     scoring: Scoring = field(default_factory=Scoring)
     detail: Annotated[tuple[Rate, ...], Meta(max_length=4)] | None = None
-    reference: Annotated[list[Axis], Meta(min_length=1)]
+    reference: Axes
     islands: Annotated[list[IslandSettings], Meta(min_length=1, max_length=MAX_ISLANDS)]
 
     def __post_init__(self) -> None:

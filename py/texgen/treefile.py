@@ -1,6 +1,7 @@
 """Tree files: textures as JSON. docs/files.md describes the format."""
 
 import json
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
@@ -14,6 +15,7 @@ from .texture import Ramp, Texture, parse
 
 VERSION = 1
 MAX_MEGABYTES = 16
+MAX_NOTE_MEGABYTES, MAX_NOTE_NESTING = 1, 32
 
 _KEYWORD = "texgen"
 _Side = Annotated[int, Meta(ge=1, le=1 << 20)]
@@ -30,6 +32,23 @@ class _TreeFile(_Header, omit_defaults=True):
     ramp: Ramp | None = None
     aspect: tuple[_Side, _Side] = (1, 1)
     notes: dict[str, Any] = {}
+
+
+def _checked(notes: dict[str, Any]) -> dict[str, Any]:
+    """Notes are written back indented, which multiplies their size by their nesting."""
+    try:
+        size = len(msgspec.json.encode(notes))
+    except (TypeError, UnicodeError, RecursionError) as error:
+        raise TexgenError(f"the notes cannot be stored as JSON ({error})") from None
+    if size > MAX_NOTE_MEGABYTES << 20:
+        raise TexgenError(f"the notes are larger than the limit of {MAX_NOTE_MEGABYTES} MB")
+    level: list[Any] = [notes]
+    for _ in range(MAX_NOTE_NESTING):
+        contents = (at.values() if isinstance(at, dict) else at for at in level)
+        level = [at for at in chain(*contents) if isinstance(at, dict | list | tuple)]
+        if not level:
+            return notes
+    raise TexgenError(f"the notes are nested deeper than the limit of {MAX_NOTE_NESTING}")
 
 
 def loads(data: bytes | str) -> Texture:
@@ -53,14 +72,13 @@ def loads(data: bytes | str) -> Texture:
     except (ValueError, msgspec.ValidationError) as error:
         raise TexgenError(f"not a valid JSON tree file: {error}") from None
     genome = parse(stored.trees, stored.shared).genome
-    return Texture(genome, stored.ramp, stored.aspect, stored.notes)
+    return Texture(genome, stored.ramp, stored.aspect, _checked(stored.notes))
 
 
 def dumps(texture: Texture) -> bytes:
     trees, shared = expressions.write(texture.genome)
-    stored = _TreeFile(
-        "texgen", VERSION, trees, shared, texture.ramp, texture.aspect, dict(texture.notes)
-    )
+    notes = _checked(dict(texture.notes))
+    stored = _TreeFile("texgen", VERSION, trees, shared, texture.ramp, texture.aspect, notes)
     return msgspec.json.format(msgspec.json.encode(stored)) + b"\n"
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import texgen
-from texgen import TexgenError, plugins
+from texgen import TexgenError, plugins, subtrees
 
 
 @pytest.fixture(autouse=True)
@@ -51,7 +51,7 @@ def test_nan_never_enters_and_never_wins(target, engine):
 def test_the_limits_hold_for_a_plugins_children(target):
     @plugins.mutation
     def deepen(parents, rng):
-        return [texgen.subtrees.call("sin", parent) for parent in parents]
+        return [subtrees.call("sin", parent) for parent in parents]
 
     breeding = {"mutations": {"deepen": 1}, "mutation_rate": 1, "max_depth": 8}
     run = texgen.evolve(target, evals=3000, seed=1, behaviours=["depth"], breeding=breeding)

@@ -113,7 +113,14 @@ def test_options_override_every_island():
         ("engine = 'im'\nislands = [{migration = {destinations = [3]}}, {}]", "destinations"),
         ("plugin = 'evil.py'", "unknown key 'plugin'"),
         ("engine = me", "not valid TOML.*line 1"),
+        ("fitness = {ssim = 1, SSIM = 2}", "twice"),
+        ("a." * 100_000 + "b = 1", "limit of 32 parts"),
+        ("[" + "'a' . \"b\"." * 50_000 + "c]", "limit of 32 parts"),
+        ("behaviours = [" + "{name = 'red', intervals = 10000}," * 5000 + "]", "length <= 32"),
+        ("[breeding]\nops = [" + "'add'," * 257 + "]", "ops: .*length <= 256"),
+        (f"engine = '{'a' * 5000}'", "engine: cannot be .{,600}; use dme"),
     ],
+    ids=lambda value: value[:40],
 )
 def test_errors_name_the_key(text, message):
     Path("run.toml").write_text(text)
@@ -124,3 +131,25 @@ def test_errors_name_the_key(text, message):
 def test_a_file_from_windows_reads_as_a_clean_one(tmp_path):
     (tmp_path / "run.toml").write_bytes(b'\xef\xbb\xbfseed = 4\r\ntarget = "a.png"\r\n')
     assert config.read(tmp_path / "run.toml") == {"seed": 4, "target": str(tmp_path / "a.png")}
+
+
+def test_names_may_be_in_any_letter_case_but_paths_keep_theirs():
+    text = """
+        seed = 1
+        engine = "DME"
+        preset = "Thesis"
+        behaviours = ["Red", { name = "Entropy" }]
+        islands = [{ fitness = { SSIM = 1 } }, { breeding.crossovers = { Subtree = 1 } }]
+        breeding.ops = ["ADD", "Sin"]
+    """
+    typed, clean = (tomllib.loads(each) | {"target": "A.png"} for each in (text, text.lower()))
+    assert config.resolve(typed) == config.resolve(clean)
+    assert config.resolve(typed).target == "A.png"
+
+
+def test_settings_that_could_not_be_read_back_are_not_stored(monkeypatch):
+    monkeypatch.setattr(config, "MAX_MEGABYTES", 1)
+    axes = [{"name": "red", "intervals": 10_000}]
+    settings = config.resolve({"engine": "im", "islands": [{"behaviours": axes}] * 9 + [{}]})
+    with pytest.raises(TexgenError, match="limit of 1 MB"):
+        config.dumps(settings)

@@ -83,6 +83,9 @@ def test_a_ramp_interpolates_its_knots(trees, luma):
         (document("x", ramp={"at": [1, 0], "colours": [[0, 0, 0]] * 2}), "rising"),
         (document("x", ramp={"at": [float("nan")], "colours": [[0, 0, 0]]}), "ramp"),
         (document("x", aspect=[0, 1]), "aspect"),
+        (document("x", notes={"name": "\ud800"}), "notes cannot be stored"),
+        (document("x", notes={"name": "a" * 2**20}), "notes are larger"),
+        (document("x", notes={"list": json.loads("[" * 32 + "]" * 32)}), "notes are nested"),
     ],
     ids=lambda value: value[:30],
 )
@@ -98,6 +101,14 @@ def test_too_many_nodes_are_refused():
         text = f"add({text},{text})"
     with pytest.raises(TexgenError, match="200,000 nodes"):
         texgen.parse(text)
+    with pytest.raises(TexgenError, match="200,000 shared names"):
+        texgen.parse("s0", {f"s{k}": f"s{k + 1}" for k in range(200_001)})
+
+
+def test_a_texture_that_could_not_be_loaded_is_not_saved():
+    with pytest.raises(TexgenError, match="notes are larger"):
+        texgen.save(texgen.Texture(texgen.parse("x").genome, notes={"a": "a" * 2**20}), "t.json")
+    assert not Path("t.json").exists()
 
 
 @given(st.lists(st.sampled_from(["sin(", "add(", "x", "1e3", "-", ",", ")", "(", " ", "é"])))

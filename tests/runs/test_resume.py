@@ -2,8 +2,10 @@ import errno
 import json
 import os
 import signal
+import zlib
 from pathlib import Path
 
+import msgspec
 import pytest
 
 import texgen
@@ -89,9 +91,20 @@ def test_a_full_disk_keeps_the_last_checkpoint(target, findings, monkeypatch):
     assert findings("run") == findings("whole")
 
 
+def with_nan_fitness(checkpoint):
+    """Its checksum still holds."""
+    header, _, rest = checkpoint.partition(b"\n")
+    stored = msgspec.msgpack.decode(rest[4:])
+    members = stored["islands"][0]["members"]
+    members["fitness"] = b"\xff" * len(members["fitness"])
+    body = msgspec.msgpack.encode(stored)
+    return header + b"\n" + zlib.crc32(body).to_bytes(4, "little") + body
+
+
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
+        ("checkpoint.bin", with_nan_fitness, "impossible member"),
         ("checkpoint.bin", lambda data: data[:-9], "damaged"),
         ("checkpoint.bin", lambda data: b"", "damaged"),
         ("checkpoint.bin", lambda data: data.replace(b"point 1", b"point 2"), "upgrade"),
@@ -110,6 +123,13 @@ def test_a_tampered_run_is_refused_and_left_alone(target, findings, name, change
     with pytest.raises(TexgenError, match=message):
         texgen.resume("run")
     assert findings("run") == before
+
+
+def test_a_run_from_a_tree_of_over_a_megabyte_resumes(target):
+    start = texgen.Texture(texgen.parse("x").genome, notes={"padding": "a" * 1_048_000})
+    texgen.evolve(target, fitness="ssim", start=start, evals=10, out="run")
+    assert Path("run/config.toml").stat().st_size > 1 << 20
+    assert texgen.resume("run", evals=20).evaluations == 20
 
 
 def test_a_run_is_never_overwritten(target):

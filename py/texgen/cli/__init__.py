@@ -5,6 +5,7 @@ Commands import what they need when they run, so that none pays for another's st
 
 import atexit
 import gc
+import io
 import logging
 import os
 import signal
@@ -16,6 +17,7 @@ import typer
 
 from .. import __version__
 from ..errors import TexgenError
+from ..files import reason_for
 from . import benchmarks, breeding, experimenting, exporting, pictures, reporting, searching, studio
 
 app = typer.Typer(
@@ -64,9 +66,15 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     for stop in (signal.SIGINT, signal.SIGTERM):  # also in a background job, or at its time limit
         signal.signal(stop, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # File names go out as they came in, and a failure to print shows here, not at exit.
+        sys.stdout.reconfigure(errors="surrogateescape", line_buffering=True)
     try:
         app(prog_name="texgen")
     except TexgenError as error:
         sys.exit("Error: " + " ".join(str(error).splitlines()))
+    except OSError as error:
+        sys.stdout = None  # or the exit would try again to write what it holds
+        sys.exit(f"Error: {f'{error.filename}: ' * bool(error.filename)}{reason_for(error)}")
     except MemoryError:
         sys.exit("Error: there is not enough memory for this; try a smaller size")

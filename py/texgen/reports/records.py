@@ -131,7 +131,7 @@ def _decoded(folder: Path) -> tuple[Config, Summary]:
             raise TexgenError(f"{path} is of version {summary.version}, not {VERSION}")
         path = folder / names.CONFIG
         return msgspec.convert(configs.read(path), Config), summary
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise TexgenError(f"{path} is damaged ({error})") from None
 
 

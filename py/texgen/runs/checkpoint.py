@@ -3,10 +3,11 @@
 import zlib
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from .. import files
 from ..compiler.ops import TABLE
@@ -52,8 +53,8 @@ class _Checkpoint(Struct):
     settings: dict[str, object]
     target: str  # its hash
     ops: list[str]  # in the order of their codes
-    seconds: float
-    generation: int
+    seconds: Annotated[float, Meta(ge=0, le=1e12)]
+    generation: Annotated[int, Meta(ge=0)]
     islands: list[_Island]
     history: list[Row]
 
@@ -128,13 +129,14 @@ def _unpacked(stored: _Members, ops: list[str], settings: Settings, island: int)
             is_recipe(genome) if settings.is_material else count_trees(genome) == settings.trees
         ):
             raise ValueError("a malformed genome")
-    count, axes = len(genomes), len(settings.islands[island].behaviours)
-    return Members(
-        np.array(genomes, object),
-        np.frombuffer(stored.fitness).reshape(count),
-        np.frombuffer(stored.behaviours).reshape(count, axes),
-        np.frombuffer(stored.cells, np.int64).reshape(count),
-    )
+    count, own = len(genomes), settings.islands[island]
+    fitness = np.frombuffer(stored.fitness).reshape(count)
+    behaviours = np.frombuffer(stored.behaviours).reshape(count, len(own.behaviours))
+    cells = np.frombuffer(stored.cells, np.int64).reshape(count)
+    is_mapped = (cells >= 0) & (cells < (own.archive.cvt_cells or cell_count(own.behaviours)))
+    if not (is_mapped.all() and np.isfinite(fitness).all() and np.isfinite(behaviours).all()):
+        raise ValueError("an impossible member")
+    return Members(np.array(genomes, object), fitness, behaviours, cells)
 
 
 def _restored(stored: _Checkpoint, settings: Settings) -> SearchState:
@@ -146,6 +148,8 @@ def _restored(stored: _Checkpoint, settings: Settings) -> SearchState:
         members, champion, stay = unpacked(at.members), unpacked(at.champion), at.visit
         visit = Visit(unpacked(stay.guests), unpacked(stay.heirs), stay.until) if stay else None
         reference = np.frombuffer(at.reference).reshape(cell_count(settings.reference))
+        if not (reference > -np.inf).all():
+            raise ValueError("an impossible fitness")
         islands.append(
             IslandState(members, champion, reference, at.operators, at.evaluations, visit)
         )

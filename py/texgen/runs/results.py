@@ -264,5 +264,5 @@ def outcome_in(folder: Path) -> Outcome:
     """What the folder's results are of, if it has any."""
     try:
         return msgspec.json.decode((folder / names.SUMMARY).read_bytes(), type=Outcome)
-    except (OSError, ValueError, msgspec.DecodeError):
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError):
         return Outcome()
