@@ -1,6 +1,7 @@
 """Builds the C library under AddressSanitizer and UBSan, and runs the tests that reach it.
 
-Generated kernels are built the same way. It is slow, so it runs only when asked: `-m sanitizers`.
+Generated kernels are built the same way. It is slow, so it runs only when asked: `-m sanitizers`
+for the tests, and `-m fuzz` for the targets in fuzz/.
 """
 
 import os
@@ -28,8 +29,8 @@ SLOW = ["pyribs", "instruction_set", "back_end", "vector_width", "bricks_come_ou
 SLOW += ["from_a_material", "children_of_materials"]
 
 
-@pytest.mark.sanitizers
-def test_the_c_is_clean_under_sanitizers(tmp_path):
+@pytest.fixture
+def sanitized_pytest(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     left_out = shutil.ignore_patterns(".*", "build", "*.so", "*.egg-info", "texgen-*")
     shutil.copytree(ROOT, source, symlinks=True, ignore=left_out)
@@ -47,15 +48,16 @@ def test_the_c_is_clean_under_sanitizers(tmp_path):
     }
     where = [sys.executable, "-c", "from texgen.native import _core; print(_core.__file__)"]
     assert subprocess.check_output(where, env=environment, text=True).startswith(str(site))
+    command = [sys.executable, "-m", "pytest", "-q", "--capture=sys"]
+    return lambda *arguments: subprocess.run([*command, *arguments], env=environment).returncode
+
+
+@pytest.mark.sanitizers
+def test_the_c_is_clean_under_sanitizers(sanitized_pytest):
     suites = [ROOT / "tests" / name for name in SUITES]
-    tests = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "-qx",
-        "--capture=sys",
-        "-k",
-        f"not ({' or '.join(SLOW)})",
-        *suites,
-    ]
-    subprocess.run(tests, env=environment, check=True)
+    assert sanitized_pytest("-x", "-k", f"not ({' or '.join(SLOW)})", *suites) == 0
+
+
+@pytest.mark.fuzz
+def test_fuzzing_finds_nothing(sanitized_pytest):
+    assert sanitized_pytest("-rP", *sorted(ROOT.glob("tests/fuzz/fuzz_*.py"))) == 0
