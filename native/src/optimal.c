@@ -59,9 +59,9 @@ INLINE move last_move(const tables *t, run a, run b, grid best, int p, int q) {
     move found = {best[p - 1][q - 1] + *tree_at(t, u, v), p - 1, q - 1};
     consider(&found, best[p - 1][q], p - 1, q);
     consider(&found, best[p][q - 1], p, q - 1);
-    for (int k = a.from; k + 2 <= p; k++)
+    for (int k = a.from; k < p - 1; k++)
         consider(&found, best[k][q - 1] + *forest_at(t, run_number(t->runs_of_a, a, k, p), v), k, q - 1);
-    for (int k = b.from; k + 2 <= q; k++)
+    for (int k = b.from; k < q - 1; k++)
         consider(&found, best[p - 1][k] + *forest_at(t, u, run_number(t->runs_of_b, b, k, q)), p - 1, k);
     return found;
 }

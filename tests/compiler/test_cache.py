@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from outside_tools import tool
 from PIL import Image
 
 from texgen.compiler import cache
@@ -85,7 +86,9 @@ def test_without_a_compiler_numpy_serves_and_one_line_says_why(cli, refusal, tre
     assert "--backend numpy" in refusal("render", tree, "--backend", "tape", CC=compiler)
 
 
-def test_emitted_c_compiles_cleanly_and_holds_no_text_of_the_file(cli):
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_emitted_c_compiles_cleanly_and_holds_no_text_of_the_file(cli, monkeypatch, compiler):
+    monkeypatch.setenv("CC", tool(compiler, compiler))
     shared = {"system": "sin(mul(x, y))"}
     tree = {"format": "texgen", "version": 1, "trees": ["pow(system, cos(add(x, 2.5)))"]}
     Path("t.json").write_text(json.dumps(tree | {"shared": shared, "notes": {"a": "*/ evil"}}))
