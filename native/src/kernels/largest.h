@@ -2,7 +2,7 @@
 #pragma once
 #include "haar.h"
 
-enum { FEW_UNDECIDED = 48 };
+enum { FEW_UNDECIDED = 96 };
 
 static size_t count_from(const spectrum *s, int key) {
     const shorts *keys = (const shorts *)s->keys;
@@ -35,35 +35,54 @@ static uint32_t cut_off(const uint32_t *magnitudes, size_t count, size_t wanted)
     return low;
 }
 
+/* Keys from `high` are surely among the wanted, and those from `low` may be. */
+typedef struct {
+    int low, high;
+    size_t from_low, from_high;
+} bracket;
+
+/* Each count is a pass over the spectrum, so guesses are interpolated. They start near the level
+   of rounding noise, and lengthen their stride if the answer is far from there. */
+static bracket narrowed(const spectrum *s, size_t wanted, int floor) {
+    bracket b = {MAX(floor, 1), s->top_key + 1, count_from(s, MAX(floor, 1)), 0};
+    if (b.from_low <= wanted) return (bracket){floor, b.low, b.from_low, b.from_low};
+    if (!wanted) return (bracket){b.high, b.high, 0, 0};
+    int stride = key_of(3) - key_of(1), guess = MAX(key_of(0.5f), b.low + stride / 2);
+    for (; b.from_low - b.from_high > FEW_UNDECIDED && b.high - b.low > 1; stride = MIN(stride * 3 / 2, INT16_MAX)) {
+        const size_t reaching = count_from(s, guess);
+        if (reaching > wanted) b.low = guess, b.from_low = reaching;
+        else b.high = guess, b.from_high = reaching;
+        const int width = b.high - b.low, margin = 1 + width / 8;
+        const int along = width * (b.from_low - wanted) / (b.from_low - b.from_high);
+        const int likely = b.low + MIN(MAX(along, margin), width - margin);
+        guess = MIN(MAX(likely, guess - stride), guess + stride);
+    }
+    return b;
+}
+
 /* A bit for each of the `wanted` largest coefficients whose keys reach `floor`; fewer if there are
    not so many. Ties go in row-major order. */
 static uint64_t *largest(const spectrum *s, size_t wanted, int floor, tg_arena *arena) {
-    /* Narrow down to keys that are surely in (from `high`) and undecided (from `low`). */
-    int low = MAX(floor, 1), high = s->top_key + 1;
-    size_t from_low = count_from(s, low), from_high = 0;
-    if (from_low <= wanted) high = low, from_high = from_low, low = floor;
-    else if (!wanted) low = high, from_low = 0;
-    for (int middle = key_of(1); from_low - from_high > FEW_UNDECIDED && high - low > 1;
-         middle = (low + high) / 2) {
-        if (middle <= low || middle >= high) continue;
-        const size_t reaching = count_from(s, middle);
-        if (reaching > wanted) low = middle, from_low = reaching;
-        else high = middle, from_high = reaching;
-    }
-
+    const bracket b = narrowed(s, wanted, floor);
     /* Only zeros have key 0. They all tie, so the first will do. */
-    const size_t vacancies = wanted - from_high, most = low ? from_low - from_high : vacancies;
-    uint64_t *chosen = TAKE(arena, uint64_t, s->words);
-    uint32_t *magnitudes = TAKE(arena, uint32_t, most), *places = TAKE(arena, uint32_t, most);
-    size_t undecided = 0;
-    for (size_t word = 0; word < s->words; word++) {
-        chosen[word] = bits_above(s->keys + 64 * word, high - 1);
-        uint64_t open = bits_above(s->keys + 64 * word, low - 1) & ~chosen[word];
-        for (; open && undecided < most; open &= open - 1, undecided++) {
-            places[undecided] = 64 * word + __builtin_ctzll(open);
+    const size_t vacancies = wanted - b.from_high, most = b.low ? b.from_low - b.from_high : vacancies;
+    const size_t words = s->words;
+    const int16_t *keys = s->keys;
+    uint64_t *chosen = TAKE(arena, uint64_t, 2 * words), *open = chosen + words;
+    uint32_t *magnitudes = TAKE(arena, uint32_t, 2 * most + words), *places = magnitudes + most;
+    uint32_t *const open_words = places + most;
+    size_t open_count = 0, undecided = 0;
+    for (size_t word = 0; word < words; word++) {
+        const uint64_t sure = bits_above(keys + 64 * word, b.high - 1);
+        const uint64_t unsure = bits_above(keys + 64 * word, b.low - 1) & ~sure;
+        chosen[word] = sure, open[open_count] = unsure, open_words[open_count] = word;
+        open_count += unsure != 0;
+    }
+    for (size_t k = 0; k < open_count; k++)
+        for (uint64_t bits = open[k]; bits && undecided < most; bits &= bits - 1, undecided++) {
+            places[undecided] = 64 * open_words[k] + __builtin_ctzll(bits);
             magnitudes[undecided] = float_bits(fabsf(s->coefficients[places[undecided]]));
         }
-    }
     if (!vacancies || !undecided) return chosen;
     const uint32_t least = cut_off(magnitudes, undecided, vacancies);
     uint32_t ties = vacancies, winners = 0;
