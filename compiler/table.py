@@ -6,6 +6,7 @@ calls to steps lowers to several, and each is shared and hoisted on its own.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from .trace import Formula, Line, Value, trace
 
@@ -27,7 +28,7 @@ class Op:
     commutative: bool
     whole: tuple[str, ...] = ()  # parameters that are whole numbers, which blends never interpolate
 
-    @property
+    @cached_property
     def arity(self) -> int:
         return len(self.expansion.parameters)
 
@@ -52,14 +53,13 @@ class Table:
         """Register an op of the language, written either in primitives or in steps."""
 
         def register(definition: Definition) -> Definition:
-            formula = trace(definition)
+            name, formula = definition.__name__, trace(definition)
             if not formula.lines[-1].name.startswith(_STEP_CALL):
-                call = self.step(definition)
-                line = Line(call().name, tuple(range(len(formula.parameters))))
+                self.steps[name] = formula
+                line = Line(name, tuple(range(len(formula.parameters))))
                 formula = Formula(formula.parameters, (line,))
             lines = (Line(at.name.removeprefix(_STEP_CALL), at.operands) for at in formula.lines)
             expansion = Formula(formula.parameters, tuple(lines))
-            name = definition.__name__
             self.ops[name] = Op(name, FIRST_OP + len(self.ops), expansion, commutative, whole)
             return definition
 

@@ -7,9 +7,7 @@ formula's primitives in its own way.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from inspect import signature
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 # `sin` and `cos` hold for |a| <= 2^20, `exp2` for |a| <= 126 and `log2` for positive normal
 # numbers. Elsewhere their results are arbitrary, and an op must `select` them away.
@@ -20,12 +18,13 @@ PRIMITIVES = (
 )
 
 
-@dataclass(frozen=True, eq=False)
 class Value:
     """A float32 that is not known yet: a primitive or a step, applied to operands."""
 
-    name: str
-    operands: tuple[Operand, ...] = ()
+    __slots__ = ("name", "operands")
+
+    def __init__(self, name: str, operands: tuple[Operand, ...] = ()) -> None:
+        self.name, self.operands = name, operands
 
     def __add__(self, other: Operand) -> Value:
         return Value("add", (self, other))
@@ -83,16 +82,14 @@ unit = _primitive("unit")  # to a number from 1 up to 2
 X, Y = Value("input:x"), Value("input:y")
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """One call in a formula. An `int` operand is an earlier value's number, a `float` a literal."""
 
     name: str
     operands: tuple[int | float, ...]
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(NamedTuple):
     """Straight-line code. Values are numbered parameters first; the last line is the result."""
 
     parameters: tuple[str, ...]
@@ -101,10 +98,10 @@ class Formula:
 
 def trace(function: Callable[..., Value]) -> Formula:
     """Record what `function` does to its parameters, with repeated calls shared."""
-    parameters = tuple(signature(function).parameters)
+    parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
     arguments = [Value(name) for name in parameters]
     numbers = {argument: number for number, argument in enumerate(arguments)}
-    lines: dict[str, tuple[int, Line]] = {}
+    lines: dict[tuple[str, str], tuple[int, Line]] = {}
 
     def visit(operand: Operand) -> int | float:
         if not isinstance(operand, Value):
@@ -112,7 +109,8 @@ def trace(function: Callable[..., Value]) -> Formula:
         if operand not in numbers:
             line = Line(operand.name, tuple(map(visit, operand.operands)))
             # Keyed by repr, because value number 1 equals the literal 1.0.
-            numbers[operand] = lines.setdefault(repr(line), (len(arguments) + len(lines), line))[0]
+            key = line.name, repr(line.operands)
+            numbers[operand] = lines.setdefault(key, (len(arguments) + len(lines), line))[0]
         return numbers[operand]
 
     visit(function(*arguments))
