@@ -1,5 +1,6 @@
 """Which cell a set of behaviours falls in."""
 
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -36,6 +37,23 @@ class Grid:
         return cells
 
 
+@lru_cache(8)
+def _centroids(count: int, dimensions: int) -> NDArray[np.float64]:
+    """By Lloyd's algorithm, in the unit cube."""
+    from scipy.spatial import KDTree
+
+    samples = np.random.default_rng(0).random((_SAMPLES_A_CELL * count, dimensions))
+    centroids = samples[:count].copy()
+    samples = samples[KDTree(samples, 64, balanced_tree=False).indices]  # neighbours look up faster
+    for _ in range(_LLOYD_ROUNDS):
+        # Near enough is as good here, and much quicker in many dimensions.
+        _, nearest = KDTree(centroids).query(samples, eps=dimensions // 4)
+        sizes = np.bincount(nearest, minlength=count)
+        for centres, values in zip(centroids.T, samples.T, strict=True):
+            np.divide(np.bincount(nearest, values, count), sizes, centres, where=sizes > 0)
+    return centroids
+
+
 class Voronoi:
     """A centroidal Voronoi tessellation, after Vassiliades et al.
 
@@ -48,14 +66,7 @@ class Voronoi:
 
         self._edges = [axis.edges for axis in axes]
         self.count = count
-        samples = np.random.default_rng(0).random((_SAMPLES_A_CELL * count, len(axes)))
-        self.centroids = samples[:count].copy()
-        for _ in range(_LLOYD_ROUNDS):
-            # Near enough is as good here, and much quicker in many dimensions.
-            _, nearest = KDTree(self.centroids).query(samples, eps=len(axes) // 4)
-            sizes = np.bincount(nearest, minlength=count)
-            for centres, values in zip(self.centroids.T, samples.T, strict=True):
-                np.divide(np.bincount(nearest, values, count), sizes, centres, where=sizes > 0)
+        self.centroids = _centroids(count, len(axes))
         self._tree = KDTree(self.centroids)
 
     def __call__(self, behaviours: NDArray[np.float64]) -> NDArray[np.int64]:
