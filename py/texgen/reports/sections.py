@@ -12,7 +12,9 @@ from typing import Any, NamedTuple
 from matplotlib.figure import Figure
 
 from .. import files, images
+from ..backends import thread_count
 from ..errors import TexgenError
+from ..parallel import in_parallel
 from ..rendering import Pixels
 from . import curves, differences, drawing, galleries, heatmaps, spreads
 from .galleries import Gallery
@@ -22,6 +24,7 @@ from .study import Comparison, Entry, Study
 
 _MAP_PIXELS = 24_000_000  # for all the maps on the page together
 _LONGEST_MAP = 4096
+_MAPS_AT_ONCE = 4
 _ONE_PANEL = 1300  # pixels across: such a map can be read at half the page's width
 
 
@@ -63,6 +66,13 @@ def _unused_name(text: str, used: set[str]) -> str:
     return name
 
 
+def _stored_map(entry: Entry) -> Pixels | None:
+    try:
+        return images.read(entry.record.folder / "map.png")
+    except TexgenError:
+        return None
+
+
 class Illustrator:
     """Makes sections, and gathers their PDF files in `writers`."""
 
@@ -86,10 +96,8 @@ class Illustrator:
         pdf = self._keep(section, name, drawing.saved(galleries.draw(gallery), "pdf"))
         section.exhibits[name] = Exhibit(pdf, gallery=gallery)
 
-    def _map(self, section: Section, name: str, entry: Entry) -> Exhibit | None:
-        try:
-            pixels = images.read(entry.record.folder / "map.png")
-        except TexgenError:
+    def _map(self, section: Section, name: str, pixels: Pixels | None) -> Exhibit | None:
+        if pixels is None:
             return None  # the run's figures still count, and the page says what is lacking
         options = {"quality": 92, "subsampling": 0, "creationDate": None, "modDate": None}
         pdf = _encoded(pixels, "PDF", resolution=pixels.shape[1] / drawing.WIDTH, **options)
@@ -114,9 +122,11 @@ class Illustrator:
         if "wavelet" in comparison.scale.measure:
             self._gallery(section, "coefficients", galleries.coefficients(comparison))
         used: set[str] = set()
-        for entry in comparison.champions:
-            name = _unused_name(f"map {entry.variant}", used)
-            section.maps.append((entry, self._map(section, name, entry)))
+        threads = min(thread_count(None), _MAPS_AT_ONCE)
+        entries = comparison.champions
+        named = ((_unused_name(f"map {at.variant}", used), _stored_map(at)) for at in entries)
+        maps = in_parallel(lambda pair: self._map(section, *pair), named, threads)
+        section.maps += zip(entries, maps, strict=True)
 
     def section(self, league: League) -> Section:
         target = "all" if league.is_overall else league.comparisons[0].target

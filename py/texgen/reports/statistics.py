@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations
 
 import numpy as np
-from scipy import stats
+import scipy  # which loads `stats` on first use; a lone run needs none
 
 from .records import Values
 
@@ -73,24 +73,24 @@ def _shaffer(mean_ranks: Values, blocks: int) -> tuple[Values, float]:
     count = len(mean_ranks)
     error = math.sqrt(count * (count + 1) / (6 * blocks))
     first, second = np.array(list(combinations(range(count), 2))).T
-    raw = 2 * stats.norm.sf(abs(mean_ranks[first] - mean_ranks[second]) / error)
+    raw = 2 * scipy.stats.norm.sf(abs(mean_ranks[first] - mean_ranks[second]) / error)
     order, multipliers = raw.argsort(kind="stable"), shaffer_multipliers(count)
     stepped = np.maximum.accumulate(raw[order] * multipliers).clip(max=1)
     adjusted = np.ones((count, count))
     adjusted[first[order], second[order]] = adjusted[second[order], first[order]] = stepped
     last = min(int(np.count_nonzero(stepped < ALPHA)), len(raw) - 1)
-    return adjusted, error * float(stats.norm.isf(ALPHA / 2 / multipliers[last]))
+    return adjusted, error * float(scipy.stats.norm.isf(ALPHA / 2 / multipliers[last]))
 
 
 def _sign_test(ranks: Values) -> float:
     wins, losses = (int(np.count_nonzero(ranks[:, 0] == rank)) for rank in (1, 2))
-    return float(stats.binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+    return float(scipy.stats.binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
 
 
 def friedman(table: Values) -> Friedman:
     """Of `[block, variant]`, where lower is better. Ties share their mean rank."""
     blocks, count = table.shape
-    ranks = np.asarray(stats.rankdata(table, axis=1), np.float64)
+    ranks = np.asarray(scipy.stats.rankdata(table, axis=1), np.float64)
     mean_ranks, centred = ranks.mean(axis=0), ranks - (count + 1) / 2
     # SciPy's own test takes neither two variants nor blocks that are all ties.
     spread = float(np.square(centred).sum())
@@ -102,7 +102,7 @@ def friedman(table: Values) -> Friedman:
         p = _sign_test(ranks)
         adjusted = np.array([[1, p], [p, 1]])
     else:
-        p = float(stats.chi2.sf(statistic, count - 1))
+        p = float(scipy.stats.chi2.sf(statistic, count - 1))
         adjusted, critical = _shaffer(mean_ranks, blocks)
     return Friedman(blocks, mean_ranks, statistic, p, adjusted, critical if p < ALPHA else math.nan)
 
@@ -124,4 +124,5 @@ def mean_with_interval(samples: Values) -> tuple[Values, Values]:
     runs, mean = len(samples), samples.mean(axis=0)
     if runs == 1:
         return mean, np.full_like(mean, np.nan)
-    return mean, stats.t.isf(ALPHA / 2, runs - 1) * samples.std(axis=0, ddof=1) / math.sqrt(runs)
+    error = samples.std(axis=0, ddof=1) / math.sqrt(runs)
+    return mean, scipy.stats.t.isf(ALPHA / 2, runs - 1) * error
