@@ -25,6 +25,7 @@ Made = TypeVar("Made")
 MAX_SAMPLES = 16
 
 _ROWS = 64  # of a band, as in the kernels' strips
+_ROWS_TOGETHER = 8  # a JPEG's block
 _FEWEST_PIXELS, _MOST_PIXELS = 1 << 16, 1 << 18  # in a band
 _MEMORY = 300 << 20  # for all the bands in hand
 
@@ -110,6 +111,7 @@ def in_bands(
     """Each band's rows and what `work` makes of them. The bands do not depend on the threads."""
     width, height = view.size
     count = min(max(_ROWS, _FEWEST_PIXELS // width), _MOST_PIXELS // width)
+    count -= count % _ROWS_TOGETHER
     bands = [range(top, min(top + count, height)) for top in range(0, height, count)]
     threads = min(thread_count(threads), _MEMORY // (count * width * bytes_a_pixel))
     for rows, made in zip(bands, in_parallel(work, bands, threads), strict=True):

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from PIL import Image
 
-from . import files, images, png, treefile
+from . import files, images, png, streaming, treefile
 from .bands import Progress, Sampler, check_sampling, ignore_progress, in_bands
 from .errors import TexgenError
 from .files import PathLike
-from .rendering import Size
+from .rendering import Pixels, Size
 from .texture import Texture
 from .views import Tiles, Window, view_of
 
@@ -49,15 +49,25 @@ def save_image(
     with files.replacing(path) as file:
         sampler = Sampler(texture, view, samples, backend, threads)
         pace = view, threads, progress, _BYTES_A_PIXEL
+
+        def drawn(rows: range) -> Pixels:
+            return sampler.levels(rows).astype("u1", copy=False)
+
         if image_format == "PNG":
             writer = png.Writer(file, *view.size, treefile.as_text(texture) if with_tree else None)
             for _, band in in_bands(lambda rows: png.compressed(sampler.levels(rows, bits)), *pace):
                 writer.add(band)
             writer.finish()
+        elif image_format == "JPEG":
+            jpegs = in_bands(lambda rows: streaming.jpeg_band(drawn(rows), quality), *pace)
+            streaming.write_jpeg(file, (band for _, band in jpegs), view.size[1])
+        elif image_format == "TIFF":
+            bands = (band for _, band in in_bands(drawn, *pace))
+            streaming.write_tiff(file, bands, view.size, texture.channels)
         else:
             image = Image.new("L" if texture.channels == 1 else "RGB", view.size, None)
-            for rows, pixels in in_bands(sampler.levels, *pace):
-                image.paste(images.to_image(pixels.astype("u1", copy=False)), (0, rows.start))
+            for rows, pixels in in_bands(drawn, *pace):
+                image.paste(images.to_image(pixels), (0, rows.start))
             images.encode_with_pillow(image, file, image_format, quality)
 
 

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import texgen
-from texgen import bands, png
+from texgen import bands, images, png
 from texgen.rendering import axes
 
 COLOUR = texgen.parse(
@@ -111,6 +111,18 @@ def test_a_window_of_another_shape_is_cropped_and_not_stretched():
 def test_other_formats(name, quality, error):
     pixels = saved(COLOUR, name, size=(1100, 70), quality=quality).astype(int)
     assert np.abs(pixels - texgen.render(COLOUR, (1100, 70))).mean() <= error
+
+
+@pytest.mark.parametrize("size", [(1, 1), (1001, 707), (5000, 100)])
+@pytest.mark.parametrize("texture", [RAMP, COLOUR])
+def test_a_jpeg_in_bands_decodes_like_a_whole_one(texture, size):
+    images.write("whole.jpg", texgen.render(texture, size))
+    texgen.save_image(texture, "bands.jpg", size=size)
+    assert np.array_equal(images.read("bands.jpg"), images.read("whole.jpg"))
+
+
+def test_a_grey_tiff_is_grey():
+    assert np.array_equal(saved(RAMP, "a.tif", size=(33, 7)), texgen.render(RAMP, (33, 7)))
 
 
 def test_progress_rises_to_the_end():
