@@ -1,11 +1,12 @@
-"""Times `texgen evolve --preset thesis` as a whole process, for each picture named.
+"""Times the thesis's run, or the default run for a photo, as a whole process.
 
-python bench/whole_runs.py TARGET|FOLDER ...
+The serial share is the part of a one-thread run that lies outside the pool's jobs. Amdahl's law
+turns it into a limit for many cores.
 """
 
+import argparse
 import json
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -14,19 +15,28 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-ROUNDS = 3
-EVALUATIONS = 300_000
+from processes import run
+
+THESIS = ("--preset", "thesis", "--engine", "me", "--fitness", "wavelet")
+THESIS_EVALUATIONS = 300_000
+MANY_CORES = 16
+SCRIPT = Path(__file__).resolve()
 
 
 class Usage(NamedTuple):
     seconds: float
     megabytes: float
-    spent: dict[str, float]  # seconds in C, in compiling and in checkpoints
+    evaluations: int
+    spent: dict[str, float]  # seconds in the pool's jobs, in compiling and in checkpoints
+
+    @property
+    def serial_share(self) -> float:
+        return 1 - self.spent["pool"] / self.seconds
 
 
 def instrumented_cli() -> None:
-    """The command itself, with clocks round the C library, the compiler and the checkpoints."""
-    spent = {"native": 0.0, "compile": 0.0, "checkpoint": 0.0}
+    """The command itself, with clocks round the pool's jobs, the compiler and the checkpoints."""
+    spent = {"pool": 0.0, "compile": 0.0, "checkpoint": 0.0}
 
     def clocked(account: str, function: Callable[..., Any]) -> Callable[..., Any]:
         def call(*arguments: Any) -> Any:
@@ -40,8 +50,11 @@ def instrumented_cli() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does before NumPy loads
     from texgen.native import _core
 
-    functions = {name: clocked("native", getattr(_core.lib, name)) for name in dir(_core.lib)}
-    _core.lib = SimpleNamespace(**functions)
+    names = {name: getattr(_core.lib, name) for name in dir(_core.lib)}
+    for name, function in names.items():
+        if callable(function) and "(tg_workers *, " in _core.ffi.typeof(function).cname:
+            names[name] = clocked("pool", function)
+    _core.lib = SimpleNamespace(**names)
     from texgen import cli
     from texgen.compiler import toolchain
     from texgen.runs import checkpoint
@@ -56,26 +69,10 @@ def instrumented_cli() -> None:
 
 def evolve(target: Path, *options: object, cold: bool = False) -> Usage:
     with TemporaryDirectory() as scratch:
-        command = [sys.executable, __file__, "evolve", target, "--preset", "thesis", "--seed", 1]
-        environment = os.environ | ({"XDG_CACHE_HOME": scratch} if cold else {})
-        start = time.perf_counter()
-        with subprocess.Popen(
-            list(map(str, [*command, *options, "--out", Path(scratch, "run")])),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=environment,
-        ) as process:
-            assert process.stdout
-            spent = json.loads(process.stdout.readlines()[-1])
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"texgen evolve failed on {target}")
-        return Usage(time.perf_counter() - start, usage.ru_maxrss / 1024, spent)
-
-
-def numpy_rate(target: Path) -> float:
-    """In a process of its own, since a child's peak memory starts from its parent's."""
-    return float(subprocess.check_output([sys.executable, __file__, "numpy", target]))
+        arguments = SCRIPT, "evolve", target, "--seed", 1, "--out", "run", *options
+        cost = run(arguments, Path(scratch), {"XDG_CACHE_HOME": scratch} if cold else {})
+        count = json.loads(Path(scratch, "run", "summary.json").read_text())["evaluations"]
+    return Usage(cost.seconds, cost.megabytes, count, json.loads(cost.last_line))
 
 
 def print_numpy_rate(target: str) -> None:
@@ -87,37 +84,61 @@ def print_numpy_rate(target: str) -> None:
     print(1 / numpy_seconds(settings, pixels, search_and_sample(settings, pixels, 1000)[1]))
 
 
-def report(target: Path) -> None:
-    first = evolve(target, "--evals", 1, cold=True)
-    slow = numpy_rate(target)
-    runs = [[evolve(target, "--threads", threads) for threads in (1, 2)] for _ in range(ROUNDS)]
-    one, two = (min(column, key=lambda at: at.seconds) for column in zip(*runs, strict=True))
-    rate = EVALUATIONS / two.seconds
-    print(f"{target.name}: me, wavelet, {EVALUATIONS:,} evaluations")
+def report_threads(target: Path, rounds: int, *options: object) -> float:
+    """Returns the evaluations a second on two threads."""
+    runs = [evolve(target, *options, "--threads", threads) for threads in (1, 2) * rounds]
+    one, two = (min(runs[first::2], key=lambda at: at.seconds) for first in (0, 1))
+    rate, share = two.evaluations / two.seconds, one.serial_share
+    print(f"{target.name}: {two.evaluations:,} evaluations")
     print(f"  two threads        {two.seconds:.2f} s, {rate:,.0f}/s, {two.megabytes:.0f} MB")
-    print(f"  against NumPy      {rate / slow:.0f} times its {slow:,.0f}/s")
     print(f"  against one thread {one.seconds / two.seconds:.2f} times")
-    print(f"  outside C          {1 - two.spent['native'] / two.seconds:.1%}, start-up included")
+    print(f"  serial share       {share:.1%}, start-up included; {two.serial_share:.1%} on two")
+    print(f"  limit on {MANY_CORES} cores  {1 / (share + (1 - share) / MANY_CORES):.1f} times one")
+    return rate
+
+
+def report_thesis(target: Path, rounds: int) -> None:
+    first = evolve(target, *THESIS, "--evals", 1, cold=True)
+    slow = float(run([SCRIPT, "numpy", target], Path()).last_line)
+    rate = report_threads(target, rounds, *THESIS)
+    print(f"  against NumPy      {rate / slow:.0f} times its {slow:,.0f}/s")
     print(f"  first compile      {first.spent['compile']:.2f} s")
+
+
+def report_growth(target: Path) -> None:
     for engine in ("me", "gp"):
         short, long = (
-            evolve(target, "--engine", engine, "--evals", count)
-            for count in (EVALUATIONS, 10 * EVALUATIONS)
+            evolve(target, *THESIS, "--engine", engine, "--evals", count)
+            for count in (THESIS_EVALUATIONS, 10 * THESIS_EVALUATIONS)
         )
         print(
-            f"  {engine}, ten times as long: {long.seconds:.1f} s, {long.megabytes:.0f} MB against "
+            f"{engine}, ten times as long: {long.seconds:.1f} s, {long.megabytes:.0f} MB against "
             f"{short.megabytes:.0f}; checkpoints {long.spent['checkpoint'] / long.seconds:.2%}"
         )
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("run", choices=["thesis", "photo", "long"], help="long: 10 x the thesis's")
+    parser.add_argument("targets", type=Path, nargs="+", metavar="TARGET|FOLDER")
+    parser.add_argument("--rounds", type=int, help="default: 3 for thesis, 1 for photo")
+    parser.add_argument("--evals", type=int, help="for photo, in place of the default")
+    given = parser.parse_args()
+    for place in (at.resolve() for at in given.targets):
+        for target in sorted(place.glob("*.png")) if place.is_dir() else [place]:
+            if given.run == "thesis":
+                report_thesis(target, given.rounds or 3)
+            elif given.run == "photo":
+                budget = ("--evals", given.evals) if given.evals else ()
+                report_threads(target, given.rounds or 1, *budget)
+            else:
+                report_growth(target)
+
+
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    elif sys.argv[1] == "evolve":
+    if sys.argv[1:2] == ["evolve"]:
         instrumented_cli()
-    elif sys.argv[1] == "numpy":
+    elif sys.argv[1:2] == ["numpy"]:
         print_numpy_rate(sys.argv[2])
     else:
-        for place in map(Path, sys.argv[1:]):
-            for picture in sorted(place.glob("*.png")) if place.is_dir() else [place]:
-                report(picture)
+        main()
