@@ -71,7 +71,7 @@ static uint32_t expand(graph *g, const tg_language *language, uint32_t code, uin
         if (level == TG_PIXEL)
             for (uint32_t k = 0; k < part->arity; k++) r.operands[k] = per_pixel(g, r.operands[k]);
         known[count++] = intern(g, r, part->arity, level == TG_PIXEL ? TG_PER_PIXEL : level);
-        g->values[known[count - 1]].costly = part->costly && level == TG_PIXEL;
+        g->values[known[count - 1]].costly = part->costly;
     }
     return known[count - 1];
 }
@@ -142,25 +142,43 @@ static void build(graph *g, const tg_language *language, const tg_node *nodes, u
     }
 }
 
-/* Cuts the graph at the costly values that are kept already. What only they needed dies. */
+/* Cuts the graph at the values that are kept already; what only they needed dies. Others are kept
+   if they are costly, or if they top a sizeable part that this genome shares with recent ones. */
 static void recall(graph *g, const tg_program *program, tg_slots *kept, uint32_t room, tg_arena *arena) {
-    uint64_t *hashes = TAKE(arena, uint64_t, g->count);
+    enum { SIZEABLE = 5 };
+    struct {
+        uint64_t hash;
+        uint8_t work; /* steps beneath it, up to SIZEABLE */
+        bool is_familiar, feeds_news;
+    } *notes = tg_take(arena, g->count * sizeof *notes);
     for (uint32_t id = 0; id < g->count; id++) {
         value *v = &g->values[id];
-        hashes[id] = v->arity ? v->recipe.step : tg_mix(v->recipe.step, v->recipe.operands[0]);
-        for (int k = 0; k < v->arity; k++) hashes[id] = tg_mix(hashes[id], hashes[v->recipe.operands[k]]);
+        uint64_t hash = v->arity ? v->recipe.step : tg_mix(v->recipe.step, v->recipe.operands[0]);
+        int work = v->section == TG_PER_PIXEL;
+        for (int k = 0; k < v->arity; k++) {
+            hash = tg_mix(hash, notes[v->recipe.operands[k]].hash);
+            work += notes[v->recipe.operands[k]].work;
+        }
+        notes[id].hash = hash, notes[id].work = MIN(work, SIZEABLE), notes[id].feeds_news = false;
+        notes[id].is_familiar = v->section == TG_PER_PIXEL && tg_slots_sight(kept, hash);
         v->dead = v->arity;
     }
-    for (uint32_t k = 0; k < program->output_count; k++) g->values[program->outputs[k]].dead = false;
+    for (uint32_t k = 0; k < program->output_count; k++)
+        g->values[program->outputs[k]].dead = false, notes[program->outputs[k]].feeds_news = true;
     for (uint32_t id = g->count, missing; id--;) {
         value *v = &g->values[id];
         if (v->dead) continue;
-        if (v->costly && room) {
+        const __auto_type own = notes[id];
+        const bool tops = own.is_familiar && own.feeds_news && own.work == SIZEABLE;
+        if (room && v->section == TG_PER_PIXEL && (v->costly || tops || tg_slots_hold(kept, own.hash))) {
             room--;
-            if (!tg_slots_assign(kept, &hashes[id], 1, &v->slot, &missing))
+            if (!tg_slots_assign(kept, &own.hash, 1, &v->slot, &missing))
                 v->recipe.step = TG_RECALL, v->arity = 0;
         }
-        for (int k = 0; k < v->arity; k++) g->values[v->recipe.operands[k]].dead = false;
+        for (int k = 0; k < v->arity; k++) {
+            g->values[v->recipe.operands[k]].dead = false;
+            notes[v->recipe.operands[k]].feeds_news |= !own.is_familiar;
+        }
     }
 }
 

@@ -2,6 +2,8 @@
    of its planes are drawn already. */
 #include "internal.h"
 
+enum { SIGHTINGS = 1 << 13 };
+
 typedef struct {
     uint64_t hash;
     uint32_t chain;        /* the next slot in its bucket */
@@ -12,12 +14,13 @@ typedef struct {
 struct tg_slots {
     uint32_t mask, ring; /* `ring` is the sentinel: its `newer` is the least recently used slot */
     uint32_t *buckets;
+    uint32_t sightings[SIGHTINGS]; /* the upper halves of recent hashes, with or without a slot */
     slot slots[];
 };
 
 tg_slots *tg_slots_new(uint32_t capacity) {
     const size_t buckets = tg_power_of_two(2 * (size_t)capacity), length = capacity + 1;
-    tg_slots *cache = malloc(sizeof *cache + length * sizeof(slot) + buckets * sizeof(uint32_t));
+    tg_slots *cache = calloc(1, sizeof *cache + length * sizeof(slot) + buckets * sizeof(uint32_t));
     if (!cache) return NULL;
     cache->mask = buckets - 1, cache->ring = capacity;
     cache->buckets = memset(cache->slots + length, 0xff, buckets * sizeof(uint32_t));
@@ -33,6 +36,15 @@ static uint32_t *find(tg_slots *cache, uint64_t hash) {
     uint32_t *link = &cache->buckets[hash & cache->mask];
     while (*link != NONE && cache->slots[*link].hash != hash) link = &cache->slots[*link].chain;
     return link;
+}
+
+bool tg_slots_hold(tg_slots *cache, uint64_t hash) { return *find(cache, hash) != NONE; }
+
+bool tg_slots_sight(tg_slots *cache, uint64_t hash) {
+    uint32_t *last = &cache->sightings[hash % SIGHTINGS];
+    const bool again = *last == hash >> 32;
+    *last = hash >> 32;
+    return again;
 }
 
 static void touch(tg_slots *cache, uint32_t number) {

@@ -46,11 +46,18 @@ MATERIALS = {
     "behaviours": ["style", "cells", "layers"],
     "archive": {"batch_size": 128, "initial_fill": 1, "initial_tries": 30},
     "population": {"size": 128},
-    "migration": {"interval": 3000, "offset": 45_000, "selection": "best", "destinations": "all"},
+    "migration": {"interval": 3000, "offset": 30_000, "selection": "best", "destinations": "all"},
 }
 MATERIAL_EVALUATIONS = 360_000
 # The islands of a search for materials take these parts in turn: explore, develop and perfect.
-_PARTS = ({"greed": 1, "grow_rate": 0, "borrow_rate": 0}, {"greed": 2.5}, {"greed": 6})
+_PARTS = (
+    {
+        "material": {"greed": 1, "grow_rate": 0, "borrow_rate": 0},
+        "archive": {"batch_size": 256, "initial_tries": 60},
+    },
+    {"material": {"greed": 2}},
+    {"material": {"greed": 5}, "archive": {"batch_size": 64}},
+)
 
 _ISLAND_KEYS = IslandSettings.__struct_fields__
 _SECTIONS = ("breeding", "archive", "population", "migration", "material", "scoring")
@@ -242,10 +249,11 @@ def resolve(given: Config) -> Settings:
             raise TexgenError(f"{section} has no effect where the language is {config['language']}")
     if config.get("engine") == "im":  # the thesis's 1,500 are shared out
         common = merged({"population": {"size": max(2, 1500 // len(entries))}}, common)
+    own = {key: given[key] for key in ("material", "archive") if key in given}
     parts = cycle(_PARTS if is_material and len(entries) > 1 else [{}])
     islands = [
         validated(
-            merged({"material": next(parts)}, common, entry),
+            merged(common, next(parts), own, entry),
             IslandSettings,
             f"islands[{number}]" * (len(entries) > 1),
         )

@@ -9,7 +9,7 @@ _Sides: TypeAlias = frozenset[tuple[str, int]]  # weights of blends, each with 0
 
 _MAX_FEATURES = 128  # each takes two small drawings to measure
 _MAX_BLENDS = 32  # within one another
-_ALWAYS_RAISED = ("cells", "bricks", "weave")
+_ALWAYS_RAISED = ("cells", "shards", "bricks", "weave")
 _COLOURING = {"coat": 1, "relief": 0, "noise": 0}  # how many arguments do more than shape
 _DOME = 2  # the rise to the middle of a stone, where its bevel rises by 1
 _UNEVENNESS, _SHUFFLE = 0.3, 0.618034  # of the cells' own heights

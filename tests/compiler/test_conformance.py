@@ -72,6 +72,7 @@ FORMULAS = {
 }
 # These are checked in materials/test_generators.py.
 PATTERNS = {"noise", "fractal", "waves", "cells", "scatter", "bricks", "weave", "relief", "coat"}
+PATTERNS |= {"streaks", "rings", "shards"}
 
 
 def centres(width, height):

@@ -5,8 +5,9 @@ import pytest
 
 import texgen
 from texgen.backends import backend_for, workers_for
-from texgen.eye import graining, materials
+from texgen.eye import materials
 from texgen.eye.breeding import METHODS
+from texgen.materials import grain
 from texgen.native.draw import Canvas
 from texgen.native.trees import Batch
 from texgen.rendering import axes, whole_pictures
@@ -98,7 +99,7 @@ def test_children_keep_the_fine_grain_of_a_photo(starters):
 @pytest.mark.parametrize("trees", [["add(a, a)"], ["a", "mul(b, a)", "add(b, sin(b))"]])
 def test_a_factor_joins_trees_that_share_subtrees(trees):
     shared = {"a": "sin(x)", "b": "cos(y)", "g": "add(x, 1)"}
-    product = graining.multiplied(texgen.parse(trees, shared), texgen.parse(shared["g"]))
+    product = grain._multiplied(texgen.parse(trees, shared), texgen.parse(shared["g"]))
     assert product == texgen.parse([f"mul({tree}, g)" for tree in trees], shared)
 
 

@@ -6,7 +6,8 @@ from texgen.compiler import numpy_dialect
 from texgen.native.lower import lower
 from texgen.native.workers import Workers
 
-GENERATORS = ["fractal", "waves", "cells", "scatter", "bricks", "weave"]
+GENERATORS = ["fractal", "waves", "streaks", "rings"]
+GENERATORS += ["cells", "scatter", "shards", "bricks", "weave"]
 WARP = "mul(0.03, noise(0, 0, 3, 2, 9))"
 
 
@@ -43,7 +44,7 @@ def test_every_back_end_draws_them_alike():
 def test_they_repeat_and_show_no_seam(text):
     here = values(text, centres(64))
     assert (abs(here - values(text, centres(64) + 2, centres(64) - 4)) > 1e-3).mean() < 0.002
-    edge, along = [1 - 1e-4, -1 + 1e-4], centres(200)
+    edge, along = [1 - 2e-5, -1 + 2e-5], centres(200)
     for pair in (values(text, edge, along).T, values(text, along, edge)):
         assert (abs(pair[0] - pair[1]) > 0.03).mean() < 0.02
 

@@ -10,13 +10,11 @@ from PIL import Image
 
 import texgen
 from texgen import TexgenError, config, subtrees
-from texgen.backends import backend_for
 from texgen.materials import finishing, hints, seeding
-from texgen.materials.formula import express
+from texgen.materials.easel import Easel
 from texgen.materials.recipe import pack
-from texgen.materials.searching import Easel
 from texgen.materials.styles import NUMBER
-from texgen.native.workers import Workers, instruction_set
+from texgen.native.workers import instruction_set
 
 WALL = texgen.parse(
     ["mix(0.8, add(0.6, n), m)", "mix(0.8, add(0.25, n), m)", "mix(0.75, add(0.2, n), m)"],
@@ -98,13 +96,13 @@ def test_kept_results_change_no_pixel_and_the_texture_is_what_was_measured():
     recipes = seeding.new_recipes(24, None, rng)
 
     def pictures(easel, chosen):
-        return np.concatenate([some.pixels() for some, _ in easel.draw(express(chosen))])
+        return np.concatenate([some.pixels() for some, _ in easel.draw(chosen)])
 
-    warm = Easel(target, backend_for("tape"), Workers(2))
+    warm = Easel(target, "tape", 2)
     pictures(warm, recipes[::-1])
     together = pictures(warm, recipes)
     for picture, alone in zip(together[::5], recipes[::5], strict=True):
-        cold = Easel(target, backend_for("tape"), Workers())
+        cold = Easel(target, "tape", 1)
         assert np.array_equal(picture, pictures(cold, alone[np.newaxis])[0])
     textures = finishing.textures_of(pack(recipes).genomes(), target, config.resolve({}))
     errors = [abs(reduced(t, 128) - p).mean() for t, p in zip(textures, together, strict=True)]

@@ -33,11 +33,11 @@ static void load_colours(const tg_picture *p, sheet colours[COLOURS], sheet_stoc
     }
 }
 
-static sheet inside_of(sheet shape, int width, int height, sheet_stock *stock) {
+static sheet inside_of(sheet shape, int width, int height, int margin, sheet_stock *stock) {
     const sheet mask = new_sheet(stock, shape.pitch, shape.rows);
     memset(mask.at, 0, sheet_length(mask) * sizeof *mask.at);
-    for (int row = 1; row < height - 1 && width > 2; row++)
-        memset(mask.at + (size_t)row * mask.pitch + 1, 0xff, (width - 2) * sizeof *mask.at);
+    for (int row = margin; row < height - margin && width > 2 * margin; row++)
+        memset(mask.at + (size_t)row * mask.pitch + margin, 0xff, (width - 2 * margin) * sizeof *mask.at);
     return mask;
 }
 

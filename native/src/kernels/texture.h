@@ -1,7 +1,7 @@
 /* The texture measure: the weighted distance between two pictures' statistics, which need no
    alignment. Variant 2 also rewards having the target's layout. docs/materials.md describes it. */
 #pragma once
-#include "statistics.h"
+#include "shapes.h"
 
 enum { LEVELS = 4, WITH_LAYOUT = 2 };
 
@@ -23,6 +23,7 @@ typedef struct {
     int16_t *layout;
     sheet_stock lasting, scratch;
     int32_t *profile;
+    uint64_t *bitmaps;
     sheet energies[COLOURS], luma_spots;
 } walk;
 
@@ -62,6 +63,8 @@ static sheet describe_level(walk *w, level *v, int c, int depth) {
     l->weight = t->weight[c] * level_weights[depth];
     put_strengths(l, v);
     if (!c) put_runs(l, v);
+    if (!depth) put_long_lines(l, v, stock);
+    if (!c && depth < 2) put_topology(l, v, depth ? 0.6 : 1, w->bitmaps, stock);
     if (!c || depth < 3) {
         const sheet total = new_sheet(&w->lasting, blurred.pitch / 2, blurred.rows / 2);
         put_energies(l, v, total, &stock);
@@ -91,14 +94,15 @@ static ledger describe(texture_target *t, bool is_target, const tg_picture *p, t
               .target = t, .is_target = is_target, .layout = t->layout,
               .lasting = {TAKE(arena, int16_t, 14 * room_for(p))},
               .scratch = {TAKE(arena, int16_t, 22 * room_for(p))},
-              .profile = TAKE(arena, int32_t, ROUND_UP(MAX(p->width, p->height), 32))};
+              .profile = TAKE(arena, int32_t, ROUND_UP(MAX(p->width, p->height), 32)),
+              .bitmaps = TAKE(arena, uint64_t, room_for(p) / 32)};
     sheet colours[COLOURS];
     load_colours(p, colours, &w.lasting);
     for (int c = 0; is_target && c < COLOURS; c++) calibrate_colour(t, c, colours[c]);
     for (int c = 1; c < COLOURS; c++) colours[c] = halved(colours[c], false, &w.lasting);
     level v = {.width = p->width, .height = p->height};
     for (int depth = 0; depth < LEVELS; depth++, v.width /= 2, v.height /= 2) {
-        v.inside = inside_of(colours[0], v.width, v.height, &w.lasting);
+        v.inside = inside_of(colours[0], v.width, v.height, 1, &w.lasting);
         for (int c = 0; c < (depth ? COLOURS : 1); c++) {
             v.picture = colours[c];
             colours[c] = describe_level(&w, &v, c, depth);

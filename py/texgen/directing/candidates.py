@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from ..compiler.generators import MAX_CELLS
+from ..compiler.generators.lattice import MAX_CELLS
 from ..graph import Graph
 from .roles import Measure, Role, role_of
 from .survey import SEED, Survey, parameters

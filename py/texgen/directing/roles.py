@@ -10,6 +10,7 @@ Measure: TypeAlias = Literal["count", "fraction", "size", "place", "angle", "wei
 
 _OFFSETS, _COUNTS = ("dx", "dy"), {"across": "columns", "down": "rows"}
 _NOUNS = {"bricks": "brick", "cells": "cell", "waves": "wave", "scatter": "shape"}
+_NOUNS |= {"shards": "shard", "streaks": "streak", "rings": "ring"}
 _NOUNS |= {"linstep": "step", "smoothstep": "step"}
 _CHANNELS = ("red", "green", "blue")
 

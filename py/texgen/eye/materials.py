@@ -13,16 +13,16 @@ import numpy as np
 
 from .. import config as configs
 from ..backends import workers_for
-from ..materials import breeding, finishing, recipe, seeding
+from ..materials import breeding, finishing, grain, recipe, seeding
+from ..materials.easel import Easel
 from ..materials.recipe import Recipes
-from ..materials.sketching import Sketcher
 from ..measures import Objective
 from ..native.planes import Pictures
 from ..rendering import Pixels, render
 from ..settings import Rate
 from ..starting import recipe_from, recipe_in
 from ..texture import Texture
-from . import colours, graining
+from . import colours
 
 _Detail = Annotated[list[Rate], msgspec.Meta(min_length=1, max_length=4)]
 
@@ -38,7 +38,7 @@ def _with_grain(children: list[Texture], *parents: Texture) -> list[Texture]:
     for parent in parents:
         with suppress(msgspec.ValidationError):
             detail = msgspec.convert(parent.notes.get("detail"), _Detail)
-            return graining.grained(children, detail, _SIDE)
+            return grain.added(children, detail, _SIDE, "auto")
     return children
 
 
@@ -92,7 +92,7 @@ def nearest_recipe(texture: Texture, ancestors: Sequence[bytes]) -> bytes:
     """Of the ancestors and some mixes of them, the one that looks most like the texture."""
     mixes = recipe.pack(_mixes(ancestors, _MIXES_TRIED, np.random.default_rng(0))).genomes()
     genomes, picture = [*ancestors, *mixes], _picture(texture)
-    sketches = np.array(Sketcher(picture, "auto")(genomes))
+    sketches = np.array(Easel(picture, "auto", 1).sketches(genomes))
     distances, _ = Objective("texture", [], picture, False, workers_for(1))(Pictures.of(sketches))
     return genomes[int(distances.argmin())]
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from ..materials.sketching import Sketcher
+from ..materials.easel import Easel
 from ..rendering import Pixels, fit_within, render_many
 from ..runs import results
 from ..search.members import Members
@@ -26,10 +26,10 @@ class Presenter:
         self._target, self._lock = target, threading.Lock()
 
     @cached_property
-    def _sketcher(self) -> Sketcher | None:
+    def _easel(self) -> Easel | None:
         settings = self._settings
         if settings and settings.is_material:
-            return Sketcher(self._target, settings.backend_to_show)
+            return Easel(self._target, settings.backend_to_show, 1)
         return None
 
     def _finished(self, members: Members, island: int) -> list[Texture]:
@@ -47,8 +47,8 @@ class Presenter:
 
     def _of_members(self, members: Members, island: int) -> list[Pixels]:
         with self._lock:
-            if self._sketcher:
-                return self._sketcher(members.genomes)
+            if self._easel:
+                return self._easel.sketches(members.genomes)
         return self._drawn(self._finished(members, island))
 
     def thumbnails(self, occupants: Sequence[Occupant]) -> list[Pixels]:

@@ -9,6 +9,7 @@ from .recipe import (
     LAYER,
     MAX_LAYERS,
     Recipes,
+    in_use,
     layer_counts,
     layers_of,
     place,
@@ -30,7 +31,7 @@ def nudge(recipes: Recipes, rng: np.random.Generator) -> None:
     """Moves a few genes, by steps of any size from a hundredth to a third of their range."""
     count, rows, stack = len(recipes), np.arange(len(recipes)), layers_of(recipes)
     counts = layer_counts(recipes)
-    own = _LAYER_RATES[styles_of(stack)] * (counts[:, np.newaxis] > _DEPTHS)[..., np.newaxis]
+    own = _LAYER_RATES[styles_of(stack)] * in_use(recipes)[..., np.newaxis]
     rates = np.hstack([np.tile(_COMMON_RATES, (count, 1)), own.reshape(count, -1)])
     reach = rates.cumsum(axis=1)
     row = rows.repeat(1 + rng.poisson(1.5, count))

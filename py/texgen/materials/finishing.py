@@ -8,20 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import expressions
-from ..backends import backend_for, workers_for
 from ..compiler.table import CONSTANT
 from ..native.paint import Palette
 from ..native.trees import NODE
-from ..rendering import Pixels, render
+from ..rendering import Pixels
 from ..settings import Settings
 from ..texture import Texture, parse
 from . import grain, recipe
+from .easel import Easel
 from .formula import express
-from .searching import Easel
 
-_SOFTNESS = 0.45  # of the search's edges; reducing the picture gives the rest back
-
-_Formula = tuple[list[str], dict[str, str]]  # trees and shared subtrees
+_SOFTNESS = 0.35  # of the search's edges; reducing the picture gives the rest back
 
 
 def _curve(field: int, values: Iterable[float]) -> str:
@@ -40,7 +37,7 @@ def _rounded(genome: bytes) -> bytes:
     return nodes.tobytes()
 
 
-def _coloured(genome: bytes, knots: NDArray[np.float32], palette: Palette) -> _Formula:
+def _coloured(genome: bytes, knots: NDArray[np.float32], palette: Palette) -> Texture:
     """What `Painter` does to pixels, as ops."""
     fields, shared = expressions.write(_rounded(genome))
     for field, text in enumerate(fields):
@@ -54,32 +51,18 @@ def _coloured(genome: bytes, knots: NDArray[np.float32], palette: Palette) -> _F
             shared[f"tint{field}"] = f"mul({_curve(0, spread)}, {_curve(field, curve)})"
             shares = zip(channels, direction, strict=True)
             channels = [f"layer({text}, tint{field}, {share:g})" for text, share in shares]
-    return channels[:1] if len(set(channels)) == 1 else channels, shared
-
-
-def _grained(formula: _Formula, amounts: list[float], side: int) -> Texture:
-    channels, shared = formula
-    factor = "1"
-    for octave, amount in enumerate(amounts):
-        if amount:
-            factor = f"layer({factor}, {grain.noise_for(side << octave, 900 + octave)}, {amount})"
-    if factor != "1":
-        channels = [f"mul({text}, grain)" for text in channels]
-    return parse(channels, shared | {"grain": factor})
+    return parse(channels[:1] if len(set(channels)) == 1 else channels, shared)
 
 
 def textures_of(genomes: Iterable[bytes], target: Pixels, settings: Settings) -> list[Texture]:
     """Each one's notes hold its recipe, from which a search can go on."""
-    backend, side = settings.backend_to_show, 2 * len(target)
-    easel = Easel(target, backend_for(backend), workers_for(settings.threads))
+    backend, side = settings.backend_to_show, len(target)
+    easel = Easel(target, backend, settings.threads)
     recipes = recipe.unpack(genomes)
-    knots = [row for _, some in easel.draw(express(recipes)) for row in some]
-    sharp, textures = express(recipes, _SOFTNESS).genomes(), []
+    knots = [row for _, some in easel.draw(recipes) for row in some]
+    sharp, textures = express(recipes, side, _SOFTNESS).genomes(), []
     for genes, fields, own_knots in zip(recipes, sharp, knots, strict=True):
-        formula = _coloured(fields, own_knots, easel.painter.palette)
-        texture = parse(*formula)
-        if settings.detail:
-            amounts = grain.amounts(settings.detail, render(texture, side, 1, backend), backend)
-            texture = _grained(formula, amounts, side)
-        textures.append(replace(texture, notes={"seamless": True, "recipe": recipe.to_text(genes)}))
+        notes = {"seamless": True, "recipe": recipe.to_text(genes)}
+        own = [replace(_coloured(fields, own_knots, easel.painter.palette), notes=notes)]
+        textures += grain.added(own, settings.detail, side, backend) if settings.detail else own
     return textures

@@ -47,8 +47,8 @@ def _texts(layers: int) -> tuple[list[str], dict[str, str]]:
     heights = ["0", "0"]  # here, and a step toward the light
     for n in reversed(range(layers)):  # the first leads, and lies on top
         own = {
-            "low": "layer(layer({low#}, patches, {patchy#}), roughness, {ragged#})",
-            "mask": "relief(pattern#, low#, {width#})",
+            "low": "layer(layer({sharp_low#}, patches, {patchy#}), roughness, {ragged#})",
+            "mask": "relief(pattern#, low#, {sharp_width#})",
         }
         for side, name in enumerate(("pattern", "nearer")):
             own[name] = (
@@ -95,8 +95,8 @@ def _template(layers: int) -> _Template:
     return _Template(np.frombuffer(genome, np.uint64), names, slots, sources, generators, owners)
 
 
-def express(recipes: Recipes, softness: float = 1) -> Batch:
-    numbers, counts = numbers_of(recipes, softness), layer_counts(recipes)
+def express(recipes: Recipes, side: int, softness: float = 1) -> Batch:
+    numbers, counts = numbers_of(recipes, side, softness), layer_counts(recipes)
     codes = _CODES[styles_of(layers_of(recipes))]
     batch = Batch(np.zeros(len(recipes), np.uintp), np.zeros(len(recipes), np.uint32), ())
     for count in np.unique(counts).tolist():

@@ -1,20 +1,27 @@
 """The grain that is finer than the search's pixels, fitted an octave at a time."""
 
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from .. import images, photos
+from ..compiler.ops import TABLE
+from ..compiler.table import REFERENCE
 from ..images import ImageSource
+from ..native.language import ARITY
+from ..native.trees import NODE
 from ..rendering import Pixels, render
 from ..settings import Settings
-from ..texture import parse
+from ..texture import Texture, parse
 
 FINER_OCTAVES = 3
 _CELLS_A_PIXEL = 5 / 8  # of the noise that fills the finest octave of a picture
 _MOST = 0.25
+_LEAST_AGREEMENT = 0.2  # of slopes, for grain to have a direction
 
 
 def _strength(pixels: Pixels, side: int) -> float:
@@ -27,17 +34,6 @@ def _strength(pixels: Pixels, side: int) -> float:
     return float(np.median(np.abs(values[1:-1, 1:-1] - around) / (np.abs(around) + 8)))
 
 
-def noise_for(side: int, seed: int) -> str:
-    cells = max(1, round(side * _CELLS_A_PIXEL))
-    return f"noise(0, 0, {cells}, {cells}, {seed})"
-
-
-@cache
-def _unit_strength(backend: str) -> float:
-    texture = parse(f"layer(0.5, {noise_for(64, 0)}, 0.05)")
-    return _strength(render(texture, 256, 1, backend), 64) / 0.1
-
-
 def finer_than_search(source: ImageSource, settings: Settings) -> tuple[float, ...]:
     """The photo's strengths at twice the search's size, four times and so on, while it has them."""
     pixels = photos.prepare(source, min(4096, settings.size << FINER_OCTAVES + 1), settings.crop)
@@ -48,8 +44,68 @@ def finer_than_search(source: ImageSource, settings: Settings) -> tuple[float, .
     return tuple(round(min(_strength(square, side), 1), 4) for side in sides if side <= whole)
 
 
-def amounts(wanted: Sequence[float], doubled: Pixels, backend: str) -> list[float]:
-    """How much of each octave's noise a material lacks, given its picture at twice the size."""
-    own = [_strength(doubled, len(doubled)), *[0.0] * len(wanted)]
-    lacking = np.sqrt((np.square(wanted) - np.square(own[: len(wanted)])).clip(0))
-    return list((lacking / _unit_strength(backend)).clip(0, _MOST).round(3).tolist())
+class _Lie(NamedTuple):
+    """Which way fine detail runs."""
+
+    angle: float  # as `streaks` takes it
+    length: int  # of its fibres, in widths; 0 where it has no direction
+
+    @classmethod
+    def of(cls, pixels: Pixels) -> "_Lie":
+        """Every pixel has about one vote, so that a few strong joints do not decide."""
+        down, across = np.gradient(pixels.mean(axis=2, dtype=np.float32))
+        slopes = np.square(across + 1j * down)
+        mean = complex((slopes / (np.abs(slopes) + 0.25)).mean())
+        if abs(mean) < _LEAST_AGREEMENT:
+            return cls(0, 0)
+        return cls(round(float(np.angle(mean)) / (2 * np.pi) % 1, 2), min(32, int(30 * abs(mean))))
+
+    def noise(self, side: int, seed: int) -> str:
+        """With a mean of 0, and as fine as a picture of that side can show."""
+        cells = max(1, round(side * _CELLS_A_PIXEL / max(self.length, 1)))
+        if not self.length:
+            return f"noise(0, 0, {cells}, {cells}, {seed})"
+        form = f"{(np.log2(self.length) - 1) / 4:.3f}, {self.angle}, {1.5 / self.length:.3f}"
+        return f"layer(-2, streaks(0, 0, {cells}, {cells}, {seed}, {form}), 4)"
+
+
+@lru_cache(256)
+def _unit_strength(lie: _Lie, backend: str) -> float:
+    texture = parse(f"layer(0.5, {lie.noise(64, 0)}, 0.05)")
+    return _strength(render(texture, 128, 1, backend), 64) / 0.1
+
+
+def _node(code: int, target: int = 0) -> bytes:
+    return np.array([code, target], np.uint32).tobytes()
+
+
+def _multiplied(texture: Texture, factor: Texture) -> Texture:
+    """Each tree times the factor, which is one call with no shared subtrees."""
+    nodes = np.frombuffer(bytearray(texture.genome), NODE)
+    heights = (1 - np.take(ARITY, nodes["code"])).cumsum()  # of the stack, after each node
+    roots = np.array([np.flatnonzero(heights == k + 1)[-1] for k in range(texture.tree_count)])
+    # The first tree is followed by the factor, and the others by a reference to it.
+    reuse = _node(REFERENCE, roots[0] + len(factor))
+    tails = [at + _node(TABLE.ops["mul"].code) for at in (factor.genome, reuse, reuse)]
+    shifts = np.cumsum([0, *map(len, tails)], dtype=np.uint32) // NODE.itemsize
+    targets, refers = nodes["target"], nodes["code"] == REFERENCE
+    targets[refers] += shifts[roots.searchsorted(targets[refers])]
+    trees = np.split(nodes.view(np.uint64), roots[:-1] + 1)
+    parts = (tree.tobytes() + tail for tree, tail in zip(trees, tails, strict=False))
+    return replace(texture, genome=b"".join(parts))
+
+
+def added(
+    textures: Sequence[Texture], detail: Sequence[float], side: int, backend: str
+) -> list[Texture]:
+    """With the grain that the first lacks of `detail`, whose octaves start at twice `side`."""
+    doubled = render(textures[0], 2 * side, 1, backend)
+    lie, own = _Lie.of(doubled), [_strength(doubled, 2 * side), *[0.0] * len(detail)]
+    lacking = np.sqrt((np.square(detail) - np.square(own[: len(detail)])).clip(0))
+    amounts = (lacking / _unit_strength(lie, backend)).clip(0, _MOST).round(3)
+    factor = "1"
+    for octave in np.flatnonzero(amounts).tolist():
+        noise = lie.noise(2 * side << octave, 900 + octave)
+        factor = f"layer({factor}, {noise}, {amounts[octave]})"
+    grained = [_multiplied(at, parse(factor)) for at in textures] if amounts.any() else textures
+    return [replace(at, notes={**at.notes, "detail": list(detail)}) for at in grained]

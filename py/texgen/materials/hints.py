@@ -8,6 +8,7 @@ from PIL.ImageFilter import GaussianBlur
 
 from .. import images
 from ..rendering import Pixels
+from .palette import axes_of
 
 MAX_COUNT = 64
 
@@ -19,6 +20,8 @@ class Joints(NamedTuple):
 
     chances: _Floats
     places: _Floats  # where the joints lie, as a share of a cell
+    gaps: _Floats  # half their width, as a share of the picture
+    are_dark: NDArray[np.bool_]
     prominence: float  # how far straight lines stand out; noise gives about 1
 
 
@@ -27,27 +30,51 @@ class Hints(NamedTuple):
     frequencies: _Floats  # [n, (across, down)]
     chances: _Floats  # of each frequency, accumulated
 
+    @property
+    def prominence(self) -> float:
+        return max(joints.prominence for joints in self.joints)
 
-def _joints(changes: _Floats) -> Joints:
-    """`changes` is `[across the joints, along them]`."""
+    @property
+    def straightness(self) -> float:
+        """From 0 to 1: how clearly the photo has level or upright lines."""
+        return round(min(max((self.prominence - 1.2) / 0.35, 0), 1), 2)
+
+
+def _gaps(colours: _Floats, distances: _Floats) -> tuple[_Floats, NDArray[np.bool_]]:
+    """For each count's `distances` from a joint, the one that best parts two colours."""
+    order = distances.argsort(axis=1, kind="stable")[:, : len(colours) // 3 + 1]
+    inside = np.arange(1, order.shape[1] + 1)
+    excess = (colours - colours.mean(axis=0))[order].cumsum(axis=1)
+    explained = np.square(excess).sum(axis=2) / (inside * (len(colours) - inside) + 1e-9)
+    best = explained.round(6).argmax(axis=1)
+    darkness = excess[np.arange(len(best)), best] @ axes_of(colours)[0]
+    return (best + 1) / len(colours) / 2 / np.arange(1, MAX_COUNT + 1), darkness < 0
+
+
+def _joints(colours: _Floats) -> Joints:
+    """`colours` is `[across the joints, along them, channel]`."""
+    padded = np.pad(colours, ((1, 1), (0, 0), (0, 0)), "edge")
+    changes = np.abs(padded[2:] - padded[:-2]).mean(axis=2)
     profile = changes.mean(axis=1)
     counts, centres = np.arange(1, MAX_COUNT + 1), (np.arange(len(profile)) + 0.5) / len(profile)
     waves = (np.exp(2j * np.pi * np.outer(counts, centres)) * (profile - profile.mean())).sum(1)
     strength = np.abs(waves).round(6) ** 3 / np.sqrt(counts) + 1e-12
     places = (-np.angle(waves) / (2 * np.pi)).round(4) % 1
 
+    margin = 1 + len(profile) // 32  # a line round the photo is no grid
+
     def roughness(slant: int) -> float:
         mean = np.mean([np.roll(line, k * slant // 3) for k, line in enumerate(changes.T)], axis=0)
-        return float(np.sqrt(np.square(np.diff(mean[2:-2], 2)).sum()))
+        return float(np.sqrt(np.square(np.diff(mean[margin:-margin], 2)).sum()))
 
     prominence = 2 * roughness(0) / (roughness(1) + roughness(-1) + 1e-9)
-    return Joints(strength / strength.sum(), places, prominence)
+    distances = np.abs((np.outer(counts, centres) + places[:, np.newaxis] + 0.5) % 1 - 0.5)
+    gaps = _gaps(colours.mean(axis=1), distances)
+    return Joints(strength / strength.sum(), places, *gaps, prominence)
 
 
 def find(target: Pixels) -> Hints:
-    colours = np.pad(target.astype(float), ((1, 1), (1, 1), (0, 0)), "edge")
-    upright = _joints(np.abs(colours[1:-1, 2:] - colours[1:-1, :-2]).mean(axis=2).T)
-    level = _joints(np.abs(colours[2:, 1:-1] - colours[:-2, 1:-1]).mean(axis=2))
+    upright, level = (_joints(at.astype(float)) for at in (target.swapaxes(0, 1), target))
     grey = target.mean(axis=2)
     rows, columns = grey.shape
     power = np.abs(

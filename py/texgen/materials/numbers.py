@@ -4,14 +4,15 @@ import numpy as np
 
 from . import recipe
 from .recipe import FIELDS, GRAIN, MAX_LAYERS, TINTS, Numbers, Recipes
-from .styles import STYLES
+from .styles import CLUTTER, STYLES
 
 Named = dict[str, Numbers]
 
 _SIDE = 128  # the pixels across which the limits on fineness are set
-_FINEST = 80  # cells; finer noise would only alias
+_FINEST = 90  # cells; finer noise would only alias
 _SHARES = {"level": 1, "slope": 0.6, "tone": 0.5, "relief": 0.3}  # of a layer's strength
 _LATER_SHARE = 0.6  # of the first layer's strength, that a later one may have
+_GRAIN_SHARE = 0.2  # likewise for the grain, where a style limits its clutter
 _GENERATORS = np.array([style.generator for style in STYLES.values()])
 
 
@@ -43,22 +44,36 @@ def _place_layers(common: Named, layers: Named) -> None:
         layers[f"{axis}1"] = layers[f"{axis}0"] - reach * turn(common["light_angle"])[:, np.newaxis]
 
 
-def _limit_fineness(layers: Named, softness: float) -> None:
+def _limit_fineness(layers: Named, side: int, softness: float) -> None:
     """Nothing may be finer than the search can see, or it would fit the aliasing."""
     generators = _GENERATORS[layers["style"].astype(np.intp)]
-    kinds = [generators == "fractal", generators == "waves"]
-    finest = np.maximum(layers["across"], layers["down"])
-    gain, cycles = (22 / finest).clip(0, 1) ** 1.5, ((50 / finest - 0.5) / 4).clip(0, 1)
-    layers["a"] *= np.select(kinds, [gain, cycles], 1)
-    pixel = softness * finest / _SIDE * np.select(kinds, [0.6, 1 + 8 * layers["a"]], 2)
-    for name in ("width", "bevel"):
-        layers[name] = np.hypot(layers[name], pixel)
+    kinds = [generators == name for name in ("fractal", "waves", "streaks", "rings")]
+    finest, own = np.maximum(layers["across"], layers["down"]), layers["a"]
+    most = [
+        (0.17 * side / finest) ** 1.5,
+        (0.39 * _SIDE / finest - 0.5) / 4,
+        np.log2(0.45 * _SIDE / finest) / 4,
+        (0.3 * _SIDE / finest - 1) / 7,
+    ]
+    own *= np.select(kinds, most, 1).clip(0, 1)
+    steepness: list[Numbers | float] = [0.6, 1 + 8 * own, 0.5 * 16**own, 3 + 21 * own]
+    pixel = finest / side * np.select(kinds, steepness, 2)
+    # An edge sharpens about its middle, so a line keeps its weight.
+    middle = layers["low"] + layers["width"] / 2 + pixel / 4
+    layers["sharp_width"] = np.hypot(layers["width"], softness * pixel)
+    layers["sharp_low"] = middle - layers["sharp_width"] / 2
+    layers["bevel"] = np.hypot(layers["bevel"], pixel)
 
 
 def _balance(common: Named, layers: Named) -> None:
     """Keeps each later layer weaker than the first, and each field about 0 +- 1."""
     strength = np.sqrt(sum((layers[name] * share) ** 2 for name, share in _SHARES.items()))
-    restraint = (_LATER_SHARE * strength[:, :1] / (strength + 1e-6)).clip(0, 1)
+    room = strength[:, 0] * CLUTTER[layers["style"][:, 0].astype(np.intp)]
+    grain = np.sqrt(sum(common[f"grain{k}"] ** 2 for k in range(len(GRAIN))))
+    calm = np.where(room < strength[:, 0], (_GRAIN_SHARE * room / (grain + 1e-6)).clip(0, 1), 1)
+    for k in range(len(GRAIN)):
+        common[f"grain{k}"] *= calm
+    restraint = (_LATER_SHARE * room[:, np.newaxis] / (strength + 1e-6)).clip(0, 1)
     restraint[:, 0] = 1
     for name in _SHARES:
         layers[name] *= restraint
@@ -76,7 +91,14 @@ def _balance(common: Named, layers: Named) -> None:
         common[f"bias{field}"] = -(level * shown + slope * 0.4).sum(axis=1) * gain
 
 
-def numbers_of(recipes: Recipes, softness: float) -> Named:
+def _fade_grain(common: Named, side: int, softness: float) -> None:
+    """Reducing a picture weakens its finest grain, and sampling it does not."""
+    for name in (f"grain{k}" for k in range(len(GRAIN))):
+        fineness = (common[f"{name}_across"] + common[f"{name}_down"]) / (2 * side)
+        common[name] *= np.interp(fineness, (0.3, 0.7), (1, 0.82)) ** softness
+
+
+def numbers_of(recipes: Recipes, side: int, softness: float) -> Named:
     """By name, as `[recipe]`. A layer's names end in its number.
 
     At a `softness` of 1, edges are a pixel wide: what sharp ones become when they are reduced.
@@ -84,8 +106,9 @@ def numbers_of(recipes: Recipes, softness: float) -> Named:
     common, layers = recipe.decode(recipes)
     _size_noises(common)
     _place_layers(common, layers)
-    _limit_fineness(layers, softness)
+    _limit_fineness(layers, side, softness)
     _balance(common, layers)
+    _fade_grain(common, side, softness)
     for name, values in layers.items():
         common |= {f"{name}_{n}": values[:, n] for n in range(MAX_LAYERS)}
     return common

@@ -9,7 +9,7 @@ from ..rendering import Pixels
 _Floats = NDArray[np.float64]
 
 
-def _axes(colours: _Floats) -> _Floats:
+def axes_of(colours: _Floats) -> _Floats:
     """Principal axes, the strongest first, each pointing to the lighter side."""
     centred = colours - colours.mean(axis=0)
     axes = np.linalg.eigh((centred.T @ centred / len(colours)).round(10))[1].T[::-1]
@@ -26,7 +26,7 @@ def _quantiles(ordered: _Floats) -> _Floats:
 
 def fit(target: Pixels) -> Palette:
     colours = target.reshape(-1, 3) / 255
-    axis = _axes(colours)[0]
+    axis = axes_of(colours)[0]
     colours = colours[(colours @ axis).argsort(kind="stable")]
     main = colours @ axis
     quantiles = [_quantiles(main)]
@@ -36,7 +36,7 @@ def fit(target: Pixels) -> Palette:
     across = colours - np.outer(main, axis)
     base = np.outer(np.quantile(main, quantiles[0]), axis) + weights @ across
     left = across - hats.T @ (weights @ across)
-    directions = _axes(left)[:2]
+    directions = axes_of(left)[:2]
     spreads, curves = [], []
     for tint in (left @ directions.T).T:
         spread = np.sqrt(weights @ tint**2) + 1e-5
@@ -45,6 +45,9 @@ def fit(target: Pixels) -> Palette:
         curve = np.quantile(typical, quantiles[-1])
         largest = np.abs(curve).max() + 1e-9
         curves.append(curve / largest)
-        spreads.append((spread * largest).clip(0, 1))
+        # Where the tint is lopsided, its far end would be a colour that the photo lacks.
+        room = np.where(hats > 0.5, tint, 0)
+        ends = room.min(axis=1) / min(curve[0], -1e-9), room.max(axis=1) / max(curve[-1], 1e-9)
+        spreads.append((np.minimum.reduce([spread, *ends]) * largest).clip(0, 1))
     parts = quantiles, base.clip(0, 1), spreads, curves, directions
     return Palette(*(np.round(part, 4) for part in parts))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ..native.trees import Batch
 
@@ -14,7 +14,7 @@ Recipes: TypeAlias = NDArray[np.float32]  # [recipe, gene]
 Numbers: TypeAlias = NDArray[np.float64]
 
 MAX_LAYERS = 4
-GRAIN = (3, 6, 12, 24, 48, 80)  # cells across, for each band
+GRAIN = (3, 6, 12, 24, 48, 90)  # cells across, for each band
 TINTS = (3, 9, 26, 72)  # likewise, for the tints' own noise
 FIELDS = ("", "1", "2")  # how the names of each field's genes end
 
@@ -34,12 +34,14 @@ class Gene(NamedTuple):
             return value * np.abs(value) / self.high
         return np.floor(value * 0.99999) if self.curve == "whole" else value
 
-    def encode(self, value: float) -> float:
+    def encode(self, values: ArrayLike) -> Numbers:
+        value = np.asarray(values, float)
         if self.curve == "log":
-            return float(np.log(value / self.low) / np.log(self.high / self.low))
+            return np.asarray(np.log(value / self.low) / np.log(self.high / self.low))
         if self.curve == "signed":
-            value = float(np.sign(value) * np.sqrt(abs(value) * self.high))
-        return (value + 0.5 * (self.curve == "whole") - self.low) / (self.high - self.low)
+            value = np.sign(value) * np.sqrt(abs(value) * self.high)
+        middle = value + 0.5 * (self.curve == "whole")
+        return np.asarray((middle - self.low) / (self.high - self.low))
 
 
 _WEIGHT, _AMOUNT, _SEED = Gene(-2, 2, "signed"), Gene(0, 1, "signed"), Gene(0, 1000, "whole", 0.4)
@@ -58,8 +60,8 @@ COMMON = {
     "warp_cells": Gene(1, 24, "log", 0.3),
     "warp_detail": Gene(0, 0.8, "linear", 0.3),
     "patch_cells": Gene(1, 16, "log", 0.3),
-    "light_angle": Gene(-4, 4, "linear", 0.5),
-    "light_reach": Gene(0.5, 3, "log", 0.3),
+    "light_angle": Gene(-2, 2, "linear", 0.5),
+    "light_reach": Gene(0.5, 2, "log", 0.3),
 }
 LAYER = {
     "style": Gene(0, 32, "whole", 0),
@@ -76,7 +78,7 @@ LAYER = {
     "width": Gene(0.02, 1, "log"),
     "patchy": Gene(0, 0.3, "signed", 0.6),
     "ragged": Gene(0, 0.2, "signed", 0.6),
-    "cover": Gene(0, 1, "linear", 0.6),
+    "cover": Gene(-1, 1, "linear", 0.6),
     "level": _WEIGHT,
     "slope": _WEIGHT,
     "tone": Gene(0, 3, "signed"),
@@ -122,6 +124,11 @@ def layers_of(recipes: Recipes) -> Recipes:
 
 def layer_counts(recipes: Recipes) -> NDArray[np.intp]:
     return COMMON["layers"].decode(recipes[:, 0]).astype(np.intp)
+
+
+def in_use(recipes: Recipes) -> NDArray[np.bool_]:
+    """As `[recipe, layer]`."""
+    return layer_counts(recipes)[:, np.newaxis] > np.arange(MAX_LAYERS)
 
 
 def set_layer_counts(recipes: Recipes, counts: NDArray[np.intp]) -> None:

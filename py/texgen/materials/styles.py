@@ -3,7 +3,7 @@
 Left free, a search meets the statistics with shapes that no material has.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,68 +16,89 @@ Ranges = dict[str, tuple[float, float] | float]
 class Style(NamedTuple):
     generator: str
     ranges: Ranges
-    is_structure: bool = False  # it can only be the first layer
-    # Noise can imitate the statistics of objects but not their look, so objects that fit nearly
-    # as well are preferred.
-    head_start: float = 0
-    casts_shadows: bool = False  # then it needs them in the photo, or has a handicap instead
-
-
-_FLAT: Ranges = {"cover": 0, "tone": 0, "tone1": 0, "tone2": 0}
-_SMOOTH: Ranges = _FLAT | {"low": 0, "width": 1, "bevel": 1, "patchy": 0, "ragged": 0}
-_SMOOTH |= {"level": 0, "level1": 0, "level2": 0}
-_LINES: Ranges = {"slope1": 0, "slope2": 0, "low": (0, 0.05), "width": (0.02, 0.5)}
-_SOLID: Ranges = {"cover": (0.7, 1), "patchy": (0, 0.03), "ragged": (0, 0.02)}
-_SOLID |= {"slope1": 0, "slope2": 0}
+    head_start: float = 0  # see `priors`
+    sign: Literal["shadows", "lines"] | None = None  # without it in the photo, it has a handicap
+    clutter: float = 1  # scales how strong the grain and the later layers may be
 
 
 def _cells(least: int, most: int) -> Ranges:
     return {"across": (least, most), "down": (least, most)}
 
 
-_FIXED_SLOPES: Ranges = {"slope": 0, "slope1": 0, "slope2": 0}
+# fmt: off
+_EVEN_TINTS: Ranges = {"slope1": 0, "slope2": 0}
+_FLAT: Ranges = {"cover": 0, "tone": 0, "tone1": 0, "tone2": 0}
+_SMOOTH: Ranges = _FLAT | {
+    "low": 0, "width": 1, "bevel": 1, "patchy": 0, "ragged": 0,
+    "level": 0, "level1": 0, "level2": 0,
+}
+_LINES: Ranges = _FLAT | _EVEN_TINTS | {"low": (0, 0.05), "width": (0.02, 0.5)}
+_SOLID: Ranges = _EVEN_TINTS | {
+    "cover": (0.7, 1), "patchy": (0, 0.03), "ragged": (0, 0.02), "relief": (0, 4),
+}
+_NET: Ranges = _LINES | _cells(2, 16) | {
+    "a": (0.6, 1), "b": (0, 0.6), "warp": (0.05, 0.7), "patchy": (0, 0.08), "ragged": (0, 0.03),
+    "tone": (0, 1), "slope": (-0.7, 0.7),
+}
+_PILE: Ranges = _SOLID | _cells(4, 32) | {
+    "a": (0.7, 1), "c": (0.2, 0.9), "low": (0, 0.1), "width": (0.1, 0.7), "bevel": (0.4, 1),
+    "warp": (0.1, 0.5), "slope": (0.5, 2), "level": (0, 2), "tone": (0.3, 3), "relief": (0.3, 4),
+}
+_WALL: Ranges = _SOLID | _cells(2, 24) | {
+    "a": 0, "b": (0.5, 1), "c": 0.5, "low": (0, 0.25), "width": (0.02, 0.3), "bevel": (0.1, 0.7),
+    "warp": (0.02, 0.4), "tone": (0.3, 3), "patchy": (0, 0.06), "ragged": (0, 0.04),
+}
 
-STYLES = {
-    "rough": Style("fractal", _SMOOTH | {"a": (0.4, 0.95), "b": 0, "warp": (0, 0.5)}),
+# These can be any layer.
+_MARKINGS = {
+    "rough": Style("fractal", _SMOOTH | {"a": (0.4, 0.95), "b": 0, "warp": (0, 0.5)}, 0.15),
     "stains": Style("fractal", _FLAT | _cells(1, 32) | {
         "a": (0.5, 1), "b": 0, "low": (0.3, 0.8), "width": (0.05, 0.5), "bevel": (0.1, 0.6),
         "ragged": (0.01, 0.1), "warp": (0, 0.5), "relief": (-1, 1),
-    }, head_start=-0.05),
-    "veins": Style("fractal", _FLAT | _LINES | _cells(2, 24) | {
+    }, 0.05),
+    "veins": Style("fractal", _LINES | _cells(2, 24) | {
         "a": (0.2, 0.8), "b": 1, "c": 0, "patchy": (0, 0.1), "ragged": (0, 0.03),
-    }, head_start=-0.1),
-    "stripes": Style("waves", _SMOOTH | {"a": (0.05, 1), "c": (0, 0.6), "warp": (0, 0.4)}),
-    "cracks": Style("cells", _FLAT | _LINES | _cells(2, 32) | {
-        "a": (0.8, 1), "warp": (0.15, 0.9), "patchy": (0, 0.12), "ragged": (0, 0.04),
-        "tone": (0, 0.5),
-    }, head_start=0.1),
+    }, -0.1),
+    "stripes": Style("waves", _SMOOTH | {"a": (0.05, 1), "c": (0, 0.6), "warp": (0, 0.4)}, 0.1),
+    "fibres": Style("streaks", _SMOOTH | _cells(1, 20) | {"c": (0, 0.5), "warp": (0, 0.5)}, 0.1),
     "creases": Style("cells", _SMOOTH | _cells(2, 40) | {
         "a": 1, "b": (0, 0.3), "warp": (0.2, 0.9), "slope": (-0.3, 0.3),
     }),
-    "flecks": Style("scatter", _FLAT | _FIXED_SLOPES | _cells(4, 64) | {
+    "flecks": Style("scatter", _FLAT | _EVEN_TINTS | _cells(4, 64) | {
         "a": (0, 0.4), "b": (0, 0.5), "c": (0.7, 1), "low": (0.2, 0.8), "width": (0.3, 1),
-        "bevel": (0.5, 1), "warp": (0.3, 1), "ragged": (0.03, 0.2),
-    }, head_start=-0.1),
-    "blades": Style("scatter", _cells(12, 40) | {
-        "a": (0.8, 1), "b": (0.6, 1), "low": 0, "width": (0.1, 1), "cover": (0, 0.8),
-        "warp": (0.1, 0.7), "patchy": 0, "ragged": 0,
-    }, is_structure=True, casts_shadows=True),
+        "bevel": (0.5, 1), "warp": (0.3, 1), "ragged": (0.03, 0.2), "slope": 0,
+    }, -0.15),
+}
+# These can only be the first.
+_STRUCTURES = {
+    "figure": Style("rings", _LINES | _cells(1, 16) | {
+        "low": (0, 0.6), "width": (0.1, 1), "bevel": 1, "warp": (0, 0.3), "patchy": (0, 0.2),
+        "tone": (0, 1), "relief": 0,
+    }, -0.2),
+    "cracks": Style("cells", _NET | {"level": (0.2, 2)}, 0.05),
+    "mesh": Style("cells", _NET | {"level": (-2, -0.2)}),
+    "blades": Style("scatter", _cells(8, 32) | {
+        "a": (0.8, 1), "b": (0.6, 1), "low": 0, "width": (0.1, 1), "cover": (-1, 0),
+        "warp": (0.1, 0.7), "patchy": 0, "ragged": 0, "bevel": (0.5, 1), "level": (0, 2),
+    }, -0.1, "shadows"),
     "stones": Style("cells", _SOLID | _cells(4, 24) | {
-        "a": (0.8, 1), "b": (0.1, 1), "low": (0, 0.06), "width": (0.02, 0.3), "bevel": (0.1, 0.8),
+        "a": (0.5, 1), "b": (0.1, 1), "low": (0, 0.15), "width": (0.02, 0.3), "bevel": (0.1, 0.8),
         "warp": (0.05, 0.4), "slope": (0, 2), "tone": (0.3, 3), "level": (0.3, 2),
-    }, is_structure=True, head_start=0.3, casts_shadows=True),
-    "pebbles": Style("scatter", _SOLID | _cells(5, 32) | {
-        "a": (0.7, 1), "b": (0.1, 0.4), "c": (0.2, 0.9), "low": (0, 0.1), "width": (0.1, 0.7),
-        "bevel": (0.4, 1), "warp": (0.1, 0.5), "slope": (0.5, 2), "level": (0, 2), "tone": (0.3, 3),
-    }, is_structure=True, head_start=0.35, casts_shadows=True),
+    }, 0.3, "shadows", 0.7),
+    "pebbles": Style("scatter", _PILE | {"b": (0.1, 0.4)}, 0.4, "shadows", 0.45),
+    "rubble": Style("shards", _PILE, 0.4, "shadows", 0.6),
     "tiles": Style("bricks", _SOLID | {
-        "low": (0, 0.3), "width": (0.02, 0.1), "bevel": (0.03, 0.2), "warp": (0, 0.03),
+        "low": (0, 0.35), "width": (0.02, 0.1), "bevel": (0.03, 0.2), "warp": (0, 0.03),
         "patchy": (0, 0.01), "ragged": (0, 0.008), "slope": (-0.3, 0.5),
-    }, is_structure=True),
+    }, 0.1),
+    "masonry": Style("bricks", _WALL | {"level": (0.3, 2), "slope": (0, 1.5)}, 0.3, "lines"),
+    "pointed": Style("bricks", _WALL | {"level": (-2, -0.3), "slope": (-0.5, 0.5)}, 0, "lines"),
     "cloth": Style("weave", _SOLID | _cells(8, 64) | {
         "low": 0, "width": (0.2, 1), "bevel": 1, "warp": (0, 0.15), "cover": (0, 1),
-    }, is_structure=True),
-}  # fmt: skip
+    }, 0.1),
+}
+# fmt: on
+STYLES = _MARKINGS | _STRUCTURES
 
 
 def _bounds() -> Recipes:
@@ -86,12 +107,13 @@ def _bounds() -> Recipes:
     for number, style in enumerate(STYLES.values()):
         for name, span in (style.ranges | {"style": number}).items():
             ends = span if isinstance(span, tuple) else (span, span)
-            bounds[:, number, list(LAYER).index(name)] = [LAYER[name].encode(end) for end in ends]
+            bounds[:, number, list(LAYER).index(name)] = LAYER[name].encode(ends)
     return bounds
 
 
 LOWS, HIGHS = _bounds()  # as genes, by style
-IS_STRUCTURE = np.array([style.is_structure for style in STYLES.values()])
+IS_STRUCTURE = np.array([name in _STRUCTURES for name in STYLES])
+CLUTTER = np.array([style.clutter for style in STYLES.values()])
 NUMBER = {name: number for number, name in enumerate(STYLES)}
 
 

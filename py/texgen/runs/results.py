@@ -100,7 +100,6 @@ def textures_of(members: Members, settings: Settings, island: int, target: Pixel
     divisor = math.gcd(*target.shape[:2])
     aspect = target.shape[1] // divisor, target.shape[0] // divisor
     common: dict[str, object] = {"measure": describe(own.fitness)}
-    common |= {"detail": list(settings.detail)} if settings.detail else {}
     if settings.is_material:
         from ..materials import finishing
 

@@ -39,12 +39,12 @@ def _genomes_in_play(settings: Settings, island: int) -> int:
 
 def _tools(settings: Settings, target: Pixels) -> tuple[Evaluate, Sequence[Scheme]]:
     """The evaluator that the islands share, and each one's variation scheme."""
-    backend, workers = backend_for(settings.backend), workers_for(settings.threads)
     if settings.is_material:
         from ..materials.searching import RecipeEvaluator, RecipeVariation
 
         schemes = [RecipeVariation(island.material, target) for island in settings.islands]
-        return RecipeEvaluator(settings.scoring, target, backend, workers), schemes
+        return RecipeEvaluator(settings, target), schemes
+    backend, workers = backend_for(settings.backend), workers_for(settings.threads)
     evaluator = Evaluator(
         target,
         trees=settings.trees,

@@ -1,0 +1,48 @@
+"""The ops that make layers of patterns, and light them."""
+
+from .. import trace as p
+from ..ops import TINY, op, saturate
+from ..trace import Value, fma
+from .lattice import fraction, held, smooth
+
+
+@op(whole=("pattern",))
+def relief(pattern: Value, low: Value, width: Value) -> Value:
+    """A pattern's height as a smooth step, from 0 at `low` to 1 at `low + width`."""
+    return smooth(held((fraction(pattern) - low) * (1.0 / p.maximum(width, TINY))))
+
+
+@op(whole=("pattern",))
+def coat(
+    under: Value, pattern: Value, mask: Value,
+    cover: Value, level: Value, slope: Value, tone: Value, shuffle: Value,
+) -> Value:  # fmt: skip
+    """Adds a layer. Within the mask come `level` and each cell's own random `tone`; outside it,
+    `cover` hides what is under, or within it if negative.
+    `slope` adds the pattern's height everywhere."""
+    name, mask = p.floor(pattern), held(mask)
+    own = fma(
+        fraction(p.limit(name, 2.0**20) * held(shuffle)) - 0.5,
+        p.limit(tone, 1e6),
+        p.limit(level, 1e6),
+    )
+    shown = under * fma(mask, p.limit(cover, 1.0), 1.0 - held(cover))
+    return saturate(fma(pattern - name, slope, fma(mask, own, shown)))
+
+
+@op()
+def layer(under: Value, field: Value, amount: Value) -> Value:
+    """`under + field * amount`."""
+    return saturate(fma(field, amount, under))
+
+
+@op()
+def light(surface: Value, height: Value, nearer: Value) -> Value:
+    """Emboss: adds how far the height drops toward the light. `nearer` is the height there."""
+    return saturate(surface + height - nearer)
+
+
+@op()
+def squash(a: Value) -> Value:
+    """Any value into 0..1, smoothly."""
+    return fma(a / (abs(a) + 1.0), 0.5, 0.5)

@@ -1,0 +1,41 @@
+"""What a search adds to the measure, since the statistics alone do not tell how a picture looks.
+
+Noise can imitate the statistics of objects, and objects those of noise. So a style leads where the
+photo has signs of it, and the simpler of two recipes that fit alike wins.
+"""
+
+import numpy as np
+
+from ..rendering import Pixels
+from . import hints
+from .recipe import GENE, LAYER, Numbers, Recipes, in_use, layer_counts, layers_of
+from .styles import CLUTTER, IS_STRUCTURE, STYLES, styles_of
+
+_HANDICAP = 0.25  # of a style, in a photo without its sign
+_RELIEF_COST = 0.06
+
+
+def head_starts(target: Pixels) -> Numbers:
+    """By style."""
+    signs = {
+        None: 1,
+        "shadows": hints.shadowiness(target),
+        "lines": hints.find(target).straightness,
+    }
+    return np.array(
+        [signs[at.sign] * (at.head_start + _HANDICAP) - _HANDICAP for at in STYLES.values()]
+    )
+
+
+def costs(recipes: Recipes, starts: Numbers) -> Numbers:
+    """Lit noise can imitate any fine detail, but looks like foliage or foil."""
+    layers = layers_of(recipes)
+    styles, reliefs = styles_of(layers), LAYER["relief"].decode(layers[..., GENE["relief"]])
+    is_noise = ~IS_STRUCTURE[styles] & in_use(recipes)
+    embossing = np.sqrt(np.abs(reliefs) * is_noise).sum(axis=1)
+    return np.asarray(_RELIEF_COST * embossing - starts[styles[:, 0]])
+
+
+def later_layers(recipes: Recipes) -> Numbers:
+    """How many there are. They count for more on a style that takes little clutter."""
+    return np.asarray((layer_counts(recipes) - 1) / CLUTTER[styles_of(layers_of(recipes)[:, 0])])
