@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,11 +27,6 @@ def count_trees(genome: bytes) -> int:
     length, spare = divmod(len(genome), NODE.itemsize)
     nodes = ffi.from_buffer("tg_node[]", genome)
     return 0 if spare else int(lib.tg_count_trees(LANGUAGE, nodes, length))
-
-
-class Survey(NamedTuple):
-    hashes: NDArray[np.uint64]  # [genome, tree]
-    depths: NDArray[np.uint32]
 
 
 class Batch:
@@ -80,8 +75,13 @@ class Batch:
         arrays = pointer("tg_node *", self.addresses), pointer("uint32_t", self.lengths)
         return ffi.new("tg_genomes *", (len(self), *arrays))
 
-    def survey(self, trees: int, workers: Workers) -> Survey:
-        found = Survey(np.empty((len(self), trees), np.uint64), np.empty(len(self), np.uint32))
-        outputs = pointer("uint64_t", found.hashes), pointer("uint32_t", found.depths)
-        check(lib.tg_survey(workers.handle, LANGUAGE, self.handle, trees, *outputs))
+    def hashes(self, trees: int, workers: Workers) -> NDArray[np.uint64]:
+        """As `[genome, tree]`. Trees with equal hashes draw the same."""
+        found = np.empty((len(self), trees), np.uint64)
+        check(lib.tg_hash(workers.handle, LANGUAGE, self.handle, trees, pointer("uint64_t", found)))
+        return found
+
+    def depths(self, workers: Workers) -> NDArray[np.uint32]:
+        found = np.empty(len(self), np.uint32)
+        check(lib.tg_depths(workers.handle, LANGUAGE, self.handle, pointer("uint32_t", found)))
         return found

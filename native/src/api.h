@@ -42,9 +42,11 @@ typedef struct {
 /* How many trees the nodes make, or 0 if they are malformed. Everything else trusts its genomes. */
 uint32_t tg_count_trees(const tg_language *language, const tg_node *nodes, uint32_t length);
 
-/* A hash of each tree, and the depth of each genome's deepest. */
-bool tg_survey(tg_workers *workers, const tg_language *language, const tg_genomes *genomes,
-               int trees, uint64_t *hashes, uint32_t *depths);
+/* A hash of each tree, as [genome, tree]. Trees with equal hashes draw the same. */
+bool tg_hash(tg_workers *workers, const tg_language *language, const tg_genomes *genomes, int trees,
+             uint64_t *hashes);
+/* The depth of each genome's deepest tree. */
+bool tg_depths(tg_workers *workers, const tg_language *language, const tg_genomes *genomes, uint32_t *depths);
 
 /* lower.c. Lowers one tree of a genome, or all of them where `tree` is negative. The result is
    valid until the workers' next job. */

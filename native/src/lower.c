@@ -3,7 +3,7 @@
    Ops expand to steps; equal steps on equal operands are shared; each step runs at the level of
    what it depends on; registers are reused once their value is dead. It does no arithmetic and
    knows no op, so it cannot change a pixel. */
-#include "internal.h"
+#include "trees.h"
 
 enum { LITERAL = 0x10000, SPREAD, INPUT }; /* in place of a step */
 enum { TIME_VALUE, X_VALUE, Y_VALUE, INPUT_COUNT };
@@ -74,19 +74,6 @@ static uint32_t expand(graph *g, const tg_language *language, uint32_t code, uin
         g->values[known[count - 1]].costly = part->costly;
     }
     return known[count - 1];
-}
-
-/* Finds where one tree lies. */
-static void locate(const tg_language *language, const tg_node *nodes, uint32_t length, int tree,
-                   uint32_t *start, uint32_t *end) {
-    uint32_t ends[TG_CHANNELS + 1] = {0}, height = 0;
-    for (uint32_t at = 0; at < length; at++) {
-        height += 1 - language->arity[nodes[at].code];
-        ends[height <= TG_CHANNELS ? height : 0] = at + 1;
-    }
-    tree = MIN((uint32_t)tree, height - 1);
-    *start = tree ? ends[tree] : 0;
-    *end = ends[tree + 1];
 }
 
 /* Marks the nodes before `start` that the nodes from there to `end` refer to. */
@@ -242,7 +229,11 @@ static void allocate(graph *g, tg_arena *arena, tg_program *program) {
 void tg_lower(const tg_language *language, const tg_node *nodes, uint32_t length, int tree,
               tg_slots *kept, uint32_t room, tg_arena *arena, tg_program *program) {
     uint32_t start = 0, end = length;
-    if (tree >= 0) locate(language, nodes, length, tree, &start, &end);
+    if (tree >= 0) {
+        const tg_outline outline = tg_outline_of(language, nodes, length);
+        tree = MIN((uint32_t)tree, outline.trees - 1);
+        start = outline.bounds[tree], end = outline.bounds[tree + 1];
+    }
     graph g = {0};
     *program = (tg_program){0};
     build(&g, language, nodes, start, end, arena, program);

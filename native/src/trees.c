@@ -15,6 +15,17 @@ uint32_t tg_count_trees(const tg_language *language, const tg_node *nodes, uint3
     return height;
 }
 
+tg_outline tg_outline_of(const tg_language *language, const tg_node *nodes, uint32_t length) {
+    uint32_t ends[TG_CHANNELS + 2] = {0}, height = 0; /* the last takes every greater height */
+    bool shares = false;
+    for (uint32_t at = 0; at < length; at++) {
+        height += 1 - language->arity[nodes[at].code];
+        ends[MIN(height, TG_CHANNELS + 1)] = at + 1;
+        shares |= nodes[at].code == TG_NODE_REFERENCE;
+    }
+    return (tg_outline){{0, ends[1], ends[2], ends[3]}, height, shares};
+}
+
 tg_linked tg_link(const tg_language *language, const tg_node *nodes, uint32_t length,
                   tg_arena *arena) {
     uint32_t *first = TAKE(arena, uint32_t, length), *depth = TAKE(arena, uint32_t, length);
@@ -115,25 +126,33 @@ typedef struct {
     uint32_t *depths;
 } surveying;
 
-static void survey_one(void *job, size_t item, tg_arena *arena) {
+static void hash_one(void *job, size_t item, tg_arena *arena) {
+    (void)arena;
     const surveying *s = job;
-    const tg_linked g = tg_link(s->language, s->genomes->nodes[item], s->genomes->lengths[item], arena);
-    uint64_t *hashes = TAKE(arena, uint64_t, g.length);
-    for (uint32_t at = 0; at < g.length; at++) {
-        const tg_node node = g.nodes[at];
-        uint64_t hash = (uint64_t)node.target << 32 | node.code;
-        for (uint32_t end = at; end > g.first[at]; end = g.first[end - 1])
-            hash = tg_mix(hash, hashes[end - 1]);
-        hashes[at] = node.code == TG_NODE_REFERENCE ? hashes[node.target] : hash;
+    const tg_node *nodes = s->genomes->nodes[item];
+    const tg_outline outline = tg_outline_of(s->language, nodes, s->genomes->lengths[item]);
+    for (uint32_t k = 0; k < (uint32_t)s->trees; k++) {
+        /* A grey genome in a colour batch has its one tree three times. References may reach back. */
+        const uint32_t tree = MIN(k, outline.trees - 1), start = outline.shares ? 0 : outline.bounds[tree];
+        uint64_t hash = 0; /* a sum, so that no node waits for the one before */
+        for (uint32_t at = start; at < outline.bounds[tree + 1]; at++)
+            hash += tg_mix(at - start + 1, (uint64_t)nodes[at].target << 32 | nodes[at].code);
+        s->hashes[item * s->trees + k] = hash;
     }
-    /* A grey genome in a colour batch has its one tree three times. */
-    for (int k = 0; k < s->trees; k++)
-        s->hashes[item * s->trees + k] = tg_mix(1, hashes[g.roots[MIN((uint32_t)k, g.trees - 1)]]);
-    s->depths[item] = g.deepest;
 }
 
-bool tg_survey(tg_workers *workers, const tg_language *language, const tg_genomes *genomes,
-               int trees, uint64_t *hashes, uint32_t *depths) {
-    surveying job = {language, genomes, trees, hashes, depths};
-    return tg_for_each(workers, genomes->count, survey_one, &job);
+bool tg_hash(tg_workers *workers, const tg_language *language, const tg_genomes *genomes, int trees,
+             uint64_t *hashes) {
+    surveying job = {language, genomes, trees, hashes, NULL};
+    return tg_for_each(workers, genomes->count, hash_one, &job);
+}
+
+static void depth_of_one(void *job, size_t item, tg_arena *arena) {
+    const surveying *s = job;
+    s->depths[item] = tg_link(s->language, s->genomes->nodes[item], s->genomes->lengths[item], arena).deepest;
+}
+
+bool tg_depths(tg_workers *workers, const tg_language *language, const tg_genomes *genomes, uint32_t *depths) {
+    surveying job = {language, genomes, 0, NULL, depths};
+    return tg_for_each(workers, genomes->count, depth_of_one, &job);
 }

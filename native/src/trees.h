@@ -2,6 +2,14 @@
 #pragma once
 #include "internal.h"
 
+/* Tree k lies from bounds[k] up to bounds[k + 1]. It is quicker to find than links. */
+typedef struct {
+    uint32_t bounds[TG_CHANNELS + 1], trees;
+    bool shares; /* it has references */
+} tg_outline;
+
+tg_outline tg_outline_of(const tg_language *language, const tg_node *nodes, uint32_t length);
+
 typedef struct {
     const tg_node *nodes;
     uint32_t length;
@@ -9,7 +17,7 @@ typedef struct {
     uint32_t *depth; /* of each node's subtree, through references; a leaf's is 1 */
     uint32_t roots[TG_CHANNELS], trees;
     uint32_t deepest;
-    bool shares; /* it has references */
+    bool shares;
 } tg_linked;
 
 tg_linked tg_link(const tg_language *language, const tg_node *nodes, uint32_t length,

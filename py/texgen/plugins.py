@@ -97,7 +97,7 @@ def _children(function: Callable[..., Any], scheme: Variation, *arguments: Any) 
     if any(Texture(genome).tree_count != scheme.trees for genome in genomes):
         raise TexgenError(f"the plugin {function.__name__} must keep its parents' number of trees")
     children, parents, limits = Batch.of(genomes), batches[0], scheme.settings
-    depths, before = (at.survey(1, scheme.workers).depths for at in (children, parents))
+    depths, before = (at.depths(scheme.workers) for at in (children, parents))
     refused = (children.lengths > limits.max_nodes) | (depths > before.clip(limits.max_depth))
     return children.replaced(refused, parents[refused])
 

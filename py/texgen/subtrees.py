@@ -38,7 +38,7 @@ def nodes(texture: Texture) -> list[Node]:
 
 def depth(texture: Texture) -> int:
     """Of the deepest tree. A lone leaf has depth 1."""
-    return int(Batch.of([texture.genome]).survey(1, Workers()).depths[0])
+    return int(Batch.of([texture.genome]).depths(Workers())[0])
 
 
 def _checked(texture: Texture, position: int) -> int:

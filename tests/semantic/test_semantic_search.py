@@ -43,7 +43,7 @@ def test_the_size_limits_hold_and_the_depth_limit_does_not_interfere(name, limit
     scheme = scheme_with(trees=1, max_depth=6, **{limit: 200})
     history = list(generations(scheme, name, 30))
     assert 170 < max(population.lengths.max() for population in history) <= 200
-    assert history[-1].survey(1, Workers()).depths.max() > 6
+    assert history[-1].depths(Workers()).max() > 6
     assert len(pictures(history[-1])) == 30
 
 

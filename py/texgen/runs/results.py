@@ -123,7 +123,7 @@ def elites_of(state: SearchState, settings: Settings, island: int, target: Pixel
     fitness, behaviours = members.fitness.tolist(), [at.notes["behaviours"] for at in textures]
     cells = members.cells.tolist()
     ranks = (np.arange(members.size) - members.cells.searchsorted(members.cells) + 1).tolist()
-    depths = Batch.of(at.genome for at in textures).survey(1, workers_for(1)).depths.tolist()
+    depths = Batch.of(at.genome for at in textures).depths(workers_for(1)).tolist()
     columns = zip(textures, cells, ranks, fitness, behaviours, depths, strict=True)
     return [Elite(texture, island + 1, *rest) for texture, *rest in columns]
 

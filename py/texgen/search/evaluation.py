@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..backends import Backend
 from ..measures import GENOME_BEHAVIOURS, Fitness, Objective, Values
@@ -44,8 +43,8 @@ class Evaluator:
         self._canvas = Canvas(*axes(width, height), 1, slots, self._digests)
         self._objectives: dict[tuple[str, ...], Objective] = {}
 
-    def _pictures(self, batch: Batch, hashes: NDArray[np.uint64]) -> Iterator[Pictures]:
-        canvas = self._canvas
+    def _pictures(self, batch: Batch) -> Iterator[Pictures]:
+        canvas, hashes = self._canvas, batch.hashes(self._trees, self._workers)
         for start in range(0, len(batch), self._chunk):
             wanted = hashes[start : start + self._chunk]
             planes, missing = self._cache.assign(wanted)
@@ -66,7 +65,9 @@ class Evaluator:
         if key not in self._objectives:
             objective = Objective(fitness, seen, self._target, self._published, self._workers)
             self._objectives[key] = objective
-        survey = batch.survey(self._trees, self._workers)
-        values, described = self._objectives[key].over(self._pictures(batch, survey.hashes))
-        described |= {"size": batch.lengths.astype(float), "depth": survey.depths.astype(float)}
+        values, described = self._objectives[key].over(self._pictures(batch))
+        if "size" in behaviours:
+            described["size"] = batch.lengths.astype(float)
+        if "depth" in behaviours:
+            described["depth"] = batch.depths(self._workers).astype(float)
         return values, described
