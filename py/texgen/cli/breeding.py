@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from ..errors import TexgenError
 from .options import Backend, Threads
+from .waiting import bar_if_slow
 
 _ALIGNMENTS = "root, first-differences, constraint or optimal"
 _SHEET_COLUMNS = 6
@@ -100,18 +101,13 @@ def morph(
     threads: Threads = None,
 ) -> None:
     """Animate one texture turning into the next."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from .. import treefile
     from ..semantic import animation, morphing
 
     stops = map(treefile.load, trees)
     journey = morphing.morph(*stops, align=align, loop=loop, easing=easing, seed=seed, depth=depth)
     out = _destination(out, "morph.gif", trees)
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Drawing", total=frames)
+    with bar_if_slow() as progress:
         animation.save_morph(
             journey,
             out,
@@ -120,7 +116,7 @@ def morph(
             fps=fps,
             threads=threads,
             backend=backend or "auto",
-            progress=lambda drawn: bar.update(task, completed=drawn),
+            progress=lambda drawn: progress(drawn, frames),
         )
     print(out)
 
