@@ -51,8 +51,9 @@ def instrumented_cli() -> None:
     from texgen.native import _core
 
     names = {name: getattr(_core.lib, name) for name in dir(_core.lib)}
+    pool = _core.ffi.typeof("tg_workers *")
     for name, function in names.items():
-        if callable(function) and "(tg_workers *, " in _core.ffi.typeof(function).cname:
+        if callable(function) and pool in _core.ffi.typeof(function).args:
             names[name] = clocked("pool", function)
     _core.lib = SimpleNamespace(**names)
     from texgen import cli

@@ -1,5 +1,9 @@
 import json
+import tomllib
 from pathlib import Path
+
+from texgen import EXPORT_FORMATS
+from texgen.cli import app
 
 
 def test_every_part_of_the_benchmark_runs(cli, target):
@@ -9,3 +13,10 @@ def test_every_part_of_the_benchmark_runs(cli, target):
     assert {row["back end"] for row in rows if "back end" in row} == {"numpy", "tape", "jit"}
     assert {"direct", "wavelet", "entropy"} <= {row.get("measure") for row in rows}
     assert any("pays from a side of (px)" in row for row in rows)
+
+
+def test_every_command_and_export_format_has_a_row():
+    rows = tomllib.loads((Path(__file__).parents[1] / "bench/commands.toml").read_text()).values()
+    commands = {at.callback.__name__ for at in app.registered_commands} - {"studio", "bench"}
+    assert commands <= {row["command"].split()[0] for row in rows}
+    assert {to for row in rows for to in row.get("each", {}).get("to", [])} == set(EXPORT_FORMATS)
