@@ -37,7 +37,7 @@ class Hints(NamedTuple):
     @property
     def straightness(self) -> float:
         """From 0 to 1: how clearly the photo has level or upright lines."""
-        return round(min(max((self.prominence - 1.2) / 0.35, 0), 1), 2)
+        return round(min(max((self.prominence - 1.3) / 0.2, 0), 1), 2)
 
 
 def _gaps(colours: _Floats, distances: _Floats) -> tuple[_Floats, NDArray[np.bool_]]:

@@ -17,7 +17,7 @@ _STRAIGHT = 2.5  # a grid needs lines that stand out this far from chance
 # Bond, disorder and joints. Each laying has its upright form after it.
 _TILES, _BRICKS, _BOARDS, _PLANKS = 0, 2, 4, 6
 _LAYINGS = np.array([
-    [0, 0, 0.5], [0, 0, 0.5], [0.499, 0, 0.5], [0.501, 0, 0.5],
+    [0, 0, 0.5], [0, 0, 0.5], [0.5, 0, 0.5], [0.5001, 0, 0.5],
     [0, 0.5, 0.5], [1, 0.5, 0.5], [0, 0, 1], [0, 0, 0],
 ])  # fmt: skip
 
@@ -112,7 +112,7 @@ def new_recipes(count: int, hints: Hints | None, rng: np.random.Generator) -> Re
     if hints:
         has_grid = hints.prominence > _STRAIGHT
         chances[[NUMBER["tiles"], NUMBER["cloth"]]] = 6 * has_grid, has_grid
-        chances[_WALLS] = hints.straightness > 0.2
+        chances[_WALLS] = hints.straightness > 0
     styles = rng.choice(len(STYLES), count, p=chances / chances.sum())
     set_layer_counts(recipes, np.ones(count, np.intp))
     layers_of(recipes)[:, 0] = new_layers(styles, np.ones(count), hints, rng)
