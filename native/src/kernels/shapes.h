@@ -20,7 +20,7 @@ static void put_long_lines(ledger *l, const level *v, sheet_stock stock) {
         }
         EACH_VECTOR(k, line) {
             const int16_t *p = from + k;
-            const shorts sum = (AT(p - 2 * step) + AT(p - step) + AT(p) + AT(p + step) + AT(p + 2 * step)) / 8;
+            const shorts sum = (AT(p - 2 * step) + AT(p - step) + AT(p) + AT(p + step) + AT(p + 2 * step) + 4) >> 3;
             AT(lightest.at + k) = w ? larger(AT(lightest.at + k), sum) : sum;
             AT(darkest.at + k) = w ? larger(AT(darkest.at + k), -sum) : -sum;
         }
