@@ -17,6 +17,7 @@ SOFTWARE = "texgen"
 _COLOUR_TYPES = {1: 0, 3: 2, 4: 6}  # by channels
 _SUB, _AVERAGE = 1, 3
 _ZLIB_HEADER, _LAST_BLOCK = b"\x78\x5e", b"\x03\x00"
+_LEVEL = 3  # at 1 and 2, the same rows now and then give other bytes
 _ADLER_BASE = 65521
 
 
@@ -51,7 +52,7 @@ def _filtered(levels: Levels) -> NDArray[np.uint8]:
 
 def compressed(levels: Levels) -> Band:
     rows = _filtered(levels).ravel().data
-    deflate = isal_zlib.compressobj(2, isal_zlib.DEFLATED, -isal_zlib.MAX_WBITS)
+    deflate = isal_zlib.compressobj(_LEVEL, isal_zlib.DEFLATED, -isal_zlib.MAX_WBITS)
     data = deflate.compress(rows) + deflate.flush(isal_zlib.Z_SYNC_FLUSH)
     sums = len(rows), isal_zlib.adler32(rows)
     return Band(_chunk(b"IDAT", data), *sums, 8 * levels.itemsize, levels.shape[2])

@@ -62,13 +62,15 @@ class _Painter:
         pen, (width, height) = ImageDraw.Draw(panel), self._size
         textures = [elite.texture for elite in placed.values()]
         backend = self._settings.backend_to_show
-        pictures = render_many(textures, self._size, self._settings.threads, backend)
+        samples = 2 if self._settings.is_material else 1  # its grain is finer than a thumbnail
+        size = samples * width, samples * height
+        pictures = render_many(textures, size, self._settings.threads, backend)
         for ((x, y), elite), picture in zip(placed.items(), pictures, strict=True):
             is_best = elite is self._best
             frame = (x - 1 - 2 * is_best, y - 1 - 2 * is_best)
             far = (x + width + 2 * is_best, y + height + 2 * is_best)
             pen.rectangle((*frame, *far), _BEST if is_best else "#bbbbbb")
-            panel.paste(to_image(picture), (x, y))
+            panel.paste(to_image(picture).reduce(samples), (x, y))
             if self._has_captions:
                 place, colour = (x + width / 2, y + height + 3), _BEST if is_best else _FAINT
                 caption = format(elite.fitness, ".0f" if elite.fitness >= 1000 else ".4g")

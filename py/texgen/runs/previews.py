@@ -12,7 +12,7 @@ from ..settings import Settings
 from ..texture import Texture
 
 _PREVIEW_SIDE, _SHEET_SIDE = 384, 192
-_TILES = 3
+_TILES, _MATERIAL_ZOOM = 3, 4
 _GAP, _LINE = 8, 22
 _PAPER, _INK, _FAINT = "#ffffff", "#1c1c1c", "#666666"
 
@@ -21,11 +21,17 @@ def tiles(texture: Texture) -> bool:
     return bool(texture.notes.get("seamless"))
 
 
+def full_size(target: Pixels, settings: Settings) -> tuple[int, int]:
+    """The target's, or for a material one at which its fine grain does not alias."""
+    scale = _MATERIAL_ZOOM if settings.is_material and len(target) <= 256 else 1
+    return scale * target.shape[1], scale * target.shape[0]
+
+
 def views(target: Pixels, best: Texture, side: int, settings: Settings) -> dict[str, Pixels]:
     """Pictures of one size, by caption. The best is drawn with at least the target's detail."""
     shape = target.shape[1], target.shape[0]
     width, height = fit_within(side, *shape)
-    detail = fit_within(max(side, min(max(shape), 4 * side)), *shape)
+    detail = fit_within(max(side, min(max(full_size(target, settings)), 4 * side)), *shape)
     picture = render_many([best], detail, 1, settings.backend_to_show)[0]
     shown = {"target": target, "best": picture}
     if tiles(best):

@@ -28,6 +28,7 @@ from ..settings import Settings
 from ..texture import Texture
 from . import folder as names
 from .maps import draw_maps
+from .previews import full_size
 
 VERSION = 1
 
@@ -242,7 +243,9 @@ def write(run: Run, target: Pixels) -> None:
     """The summary comes last: a folder that has one is complete."""
     settings, size = run.settings, (target.shape[1], target.shape[0])
     treefile.save(run.best, run.folder / names.BEST)
-    picture = render_many([run.best], size, settings.threads, settings.backend_to_show)[0]
+    picture = render_many(
+        [run.best], full_size(target, settings), settings.threads, settings.backend_to_show
+    )[0]
     images.write(run.folder / "best.png", picture, treefile.as_text(run.best))
     with ThreadPoolExecutor(1) as encoder:
         maps = draw_maps(run.elites, settings, size)
