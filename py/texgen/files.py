@@ -18,6 +18,8 @@ def reason_for(error: OSError) -> str:
 
 @contextmanager
 def explained(action: str, path: PathLike) -> Iterator[None]:
+    if "\0" in str(path):  # a config can hold one
+        raise TexgenError(f"cannot {action} {str(path)!r}: no file's name has a null character")
     try:
         yield
     except OSError as error:

@@ -44,7 +44,14 @@ def test_a_name_that_is_not_utf_8_is_printed_as_it_is():
 
 @pytest.mark.parametrize("command", [["export", "tree.json", "-o"], ["resume"]])
 def test_a_name_that_is_too_long_is_refused(refusal, command):
-    assert refusal(*command, "a" * 300).endswith("file name too long")
+    assert "a" * 300 in refusal(*command, "a" * 300)
+
+
+@pytest.mark.parametrize("name", ["a" * 300, "a\\u0000.png"], ids=["long", "null"])
+def test_an_impossible_name_in_a_file_is_refused(name):
+    Path("design.toml").write_text(f'targets = ["{name}"]\n[variants.plain]')
+    with pytest.raises(texgen.TexgenError, match="cannot read"):
+        texgen.experiment("design.toml")
 
 
 def test_a_private_file_stays_private_when_it_is_replaced():

@@ -58,9 +58,9 @@ def files_named(name: PathLike) -> list[Path]:
 
 
 def _pictures_in(place: Path, preferred: tuple[str, ...]) -> list[Path]:
-    if not place.is_dir():
-        return [place]
     with files.explained("read", place):
+        if not place.is_dir():
+            return [place]
         visible = (path for path in sorted(place.iterdir()) if not path.name.startswith("."))
         found = [path for path in visible if path.suffix.lower() in _SUFFIXES]
     if not found:
