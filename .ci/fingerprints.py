@@ -7,8 +7,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import texgen
-from texgen import bands, measures, reference
 from texgen.compiler.ops import TABLE
+from texgen.drawing import bands
+from texgen.measuring import measures, reference
 from texgen.native.measure import Kernel, Scorer
 from texgen.native.planes import Pictures
 from texgen.native.workers import Workers

@@ -8,7 +8,8 @@ from typing import Any
 
 
 def _photo(side: int, photo: Path, path: Path) -> None:
-    from texgen import images, rendering
+    from texgen.drawing import rendering
+    from texgen.imaging import images
 
     pixels = images.read(photo)
     images.write(path, images.resized(pixels, *rendering.fit_within(side, *pixels.shape[1::-1])))

@@ -15,8 +15,9 @@ import numpy as np
 from PIL import Image
 
 import texgen
-from texgen import config, images
-from texgen.rendering import Pixels
+from texgen.drawing.rendering import Pixels
+from texgen.imaging import images
+from texgen.runs import config
 
 SIDE = 128
 _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # of ImageNet

@@ -14,7 +14,7 @@ import texgen
 from texgen import Texture, subtrees
 from texgen.bench.timing import fastest
 from texgen.bench.workload import SIDE, read_trees
-from texgen.rendering import axes
+from texgen.drawing.rendering import axes
 
 XS, YS = axes(SIDE, SIDE)
 POINTS = np.asfortranarray(np.dstack(np.meshgrid(XS, YS)).reshape(-1, 2))  # Operon borrows it

@@ -11,7 +11,8 @@ import numpy as np
 from PIL import Image
 
 import texgen
-from texgen import images, treefile
+from texgen.imaging import images
+from texgen.trees import treefile
 
 LARGE = 1024
 

@@ -19,8 +19,8 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from texgen.config import usual_evaluations
 from texgen.eye.breeding import METHODS
+from texgen.runs.config import usual_evaluations
 
 ROUNDS = 3
 SHEETS = 5  # of each method

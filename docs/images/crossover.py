@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import texgen
-from texgen import images
+from texgen.imaging import images
 from texgen.native.align import ALIGNMENTS
 from texgen.semantic.sheet import labelled_rows
-from texgen.texture import Ramp
+from texgen.trees.texture import Ramp
 
 SIZE, FRAMES = 112, 6
 WARM = Ramp((0, 0.5, 1), ((0.15, 0.03, 0.2), (0.85, 0.25, 0.15), (1, 0.9, 0.55)))

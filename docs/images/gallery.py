@@ -7,7 +7,7 @@ from PIL import Image
 from skimage import data
 
 import texgen
-from texgen import images
+from texgen.imaging import images
 from texgen.runs.evolving import SAMPLE
 
 SIDE, GAP, TAKES = 192, 4, 3

@@ -9,6 +9,10 @@ if TYPE_CHECKING:
     from .directing.knob import Knob as Knob
     from .directing.panel import adjust as adjust
     from .directing.panel import knobs as knobs
+    from .drawing.rendering import emit_c as emit_c
+    from .drawing.rendering import render as render
+    from .drawing.rendering import render_many as render_many
+    from .drawing.saving import save_image as save_image
     from .errors import TexgenError as TexgenError
     from .experiments.running import experiment as experiment
     from .exports.formats import EXPORT_FORMATS as EXPORT_FORMATS
@@ -18,14 +22,11 @@ if TYPE_CHECKING:
     from .eye.breeding import breed as breed
     from .eye.breeding import mutate as mutate
     from .eye.breeding import random_textures as random_textures
-    from .favourites import Favourites as Favourites
+    from .eye.favourites import Favourites as Favourites
     from .live.run import LiveRun as LiveRun
     from .live.run import start_run as start_run
-    from .measures import score as score
+    from .measuring.measures import score as score
     from .native.align import Costs as Costs
-    from .rendering import emit_c as emit_c
-    from .rendering import render as render
-    from .rendering import render_many as render_many
     from .reports.building import report as report
     from .runs.evolving import evolve as evolve
     from .runs.evolving import resume as resume
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
     from .runs.series import evolve_many as evolve_many
     from .runs.series import resume_many as resume_many
     from .runs.session import Interrupted as Interrupted
-    from .saving import save_image as save_image
     from .semantic.animation import save_morph as save_morph
     from .semantic.blending import align as align
     from .semantic.blending import blend as blend
@@ -45,19 +45,19 @@ if TYPE_CHECKING:
     from .semantic.morphing import morph as morph
     from .semantic.morphing import still as still
     from .semantic.sheet import crossover_sheet as crossover_sheet
-    from .texture import Texture as Texture
-    from .texture import parse as parse
-    from .treefile import load as load
-    from .treefile import save as save
+    from .trees.texture import Texture as Texture
+    from .trees.texture import parse as parse
+    from .trees.treefile import load as load
+    from .trees.treefile import save as save
 
 # Names load on first use, so that a command pays only for what it runs.
 _HOMES = {
     "TexgenError": "errors",
-    "score": "measures",
-    "emit_c": "rendering",
-    "render": "rendering",
-    "render_many": "rendering",
-    "save_image": "saving",
+    "score": "measuring.measures",
+    "emit_c": "drawing.rendering",
+    "render": "drawing.rendering",
+    "render_many": "drawing.rendering",
+    "save_image": "drawing.saving",
     "report": "reports.building",
     "experiment": "experiments.running",
     "Interrupted": "runs.session",
@@ -70,15 +70,15 @@ _HOMES = {
     "SeriesInterrupted": "runs.series",
     "LiveRun": "live.run",
     "start_run": "live.run",
-    "Favourites": "favourites",
+    "Favourites": "eye.favourites",
     "between": "eye.breeding",
     "breed": "eye.breeding",
     "mutate": "eye.breeding",
     "random_textures": "eye.breeding",
-    "Texture": "texture",
-    "parse": "texture",
-    "load": "treefile",
-    "save": "treefile",
+    "Texture": "trees.texture",
+    "parse": "trees.texture",
+    "load": "trees.treefile",
+    "save": "trees.treefile",
     "Knob": "directing.knob",
     "knobs": "directing.panel",
     "adjust": "directing.panel",

@@ -16,15 +16,15 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from . import files
+from .drawing.rendering import Pixels
 from .errors import TexgenError
 from .files import PathLike
-from .measures import BEHAVIOURS, MEASURES, Behaviour, Measure, Values
+from .measuring.measures import BEHAVIOURS, MEASURES, Behaviour, Measure, Values
 from .native.trees import Batch
-from .rendering import Pixels
 from .runs.folder import ELITE_COLUMNS
 from .search.operators import CROSSOVERS, MUTATIONS
 from .search.variation import Variation
-from .texture import Texture
+from .trees.texture import Texture
 
 F = TypeVar("F", bound=Callable[..., Any])
 Registered: TypeAlias = dict[tuple[str, str], object]  # by kind and name

@@ -11,7 +11,7 @@ from .errors import TexgenError, unknown
 from .native.splice import splice
 from .native.trees import NODE, Batch
 from .native.workers import Workers
-from .texture import Texture, parse
+from .trees.texture import Texture, parse
 
 _NAMES = {CONSTANT: "constant", REFERENCE: "reference"}
 _NAMES |= {code: name for name, code in INPUTS.items()}

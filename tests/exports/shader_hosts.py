@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from outside_tools import missing, tool
 
-from texgen import srgb
+from texgen.imaging import srgb
 
 _VERTEX = """
 void main() {

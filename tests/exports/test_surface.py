@@ -3,8 +3,8 @@ import pytest
 
 import texgen
 from texgen import surface
-from texgen.bands import values
-from texgen.rendering import axes
+from texgen.drawing.bands import values
+from texgen.drawing.rendering import axes
 
 SHARED = {
     "wall": "bricks(0, 0, 2, 4, 1, 0.5, 0, 0.5)",

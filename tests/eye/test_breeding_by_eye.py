@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import texgen
-from texgen.backends import backend_for, workers_for
+from texgen.drawing.backends import backend_for, workers_for
+from texgen.drawing.rendering import axes, whole_pictures
 from texgen.eye import materials
 from texgen.eye.breeding import METHODS
 from texgen.materials import grain
 from texgen.native.draw import Canvas
 from texgen.native.trees import Batch
-from texgen.rendering import axes, whole_pictures
 
 
 @pytest.fixture(scope="module")

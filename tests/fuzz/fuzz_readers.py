@@ -15,9 +15,12 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 import texgen
-from texgen import config, images, photos, treefile
 from texgen.experiments import plan
+from texgen.imaging import images
+from texgen.runs import config
 from texgen.runs.evolving import SAMPLE
+from texgen.search import photos
+from texgen.trees import treefile
 
 SMALL = {"size": 16, "threads": 1, "seed": 1, "archive": {"batch_size": 8}}
 RUNS = {

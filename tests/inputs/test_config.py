@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from texgen import TexgenError, config
+from texgen import TexgenError
+from texgen.runs import config
 
 
 def pairs(settings):

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms
 
-from texgen import TexgenError, images
+from texgen import TexgenError
+from texgen.imaging import images
 
 
 @pytest.fixture

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import texgen
-from texgen import TexgenError, treefile
+from texgen import TexgenError
 from texgen.runs.evolving import SAMPLE
-from texgen.texture import Ramp
+from texgen.trees import treefile
+from texgen.trees.texture import Ramp
 
 
 def document(*trees, **rest):

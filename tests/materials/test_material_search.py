@@ -9,12 +9,13 @@ import pytest
 from PIL import Image
 
 import texgen
-from texgen import TexgenError, config, subtrees
+from texgen import TexgenError, subtrees
 from texgen.materials import finishing, hints, seeding
 from texgen.materials.easel import Easel
 from texgen.materials.recipe import pack
 from texgen.materials.styles import NUMBER
 from texgen.native.workers import instruction_set
+from texgen.runs import config
 
 WALL = texgen.parse(
     ["mix(0.8, add(0.6, n), m)", "mix(0.8, add(0.25, n), m)", "mix(0.75, add(0.2, n), m)"],

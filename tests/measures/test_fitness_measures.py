@@ -6,7 +6,8 @@ from measure_samples import samples, value_of
 from PIL import Image
 from skimage.metrics import structural_similarity
 
-from texgen import images, measures
+from texgen.imaging import images
+from texgen.measuring import measures
 
 
 def flat(*colour):

@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
 import texgen
-from texgen import measures, reference
+from texgen.measuring import measures, reference
 from texgen.native.measure import Kernel, Scorer
 from texgen.native.planes import Pictures
 from texgen.native.workers import Workers

@@ -5,7 +5,8 @@ import pytest
 from PIL import Image
 
 import texgen
-from texgen import images, measures, reference
+from texgen.imaging import images
+from texgen.measuring import measures, reference
 
 
 @pytest.fixture

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from texgen import TexgenError, crops, images, photos
+from texgen import TexgenError
+from texgen.imaging import crops, images
+from texgen.search import photos
 
 
 def error(pixels, expected):

@@ -7,7 +7,9 @@ import pillow_heif
 import pytest
 from PIL import Image, ImageCms
 
-from texgen import TexgenError, images, photos
+from texgen import TexgenError
+from texgen.imaging import images
+from texgen.search import photos
 
 
 def save(picture, path="a.heic", **options):
@@ -68,6 +70,7 @@ def test_a_truncated_file_is_named(target):
 
 def test_other_formats_do_not_load_the_decoder(target):
     code = (
-        "import sys, texgen.images as i; i.read('rings.png'); print('pillow_heif' in sys.modules)"
+        "import sys, texgen.imaging.images as i; i.read('rings.png');"
+        "print('pillow_heif' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

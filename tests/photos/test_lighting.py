@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter
 
-from texgen import lighting, srgb
+from texgen.imaging import lighting, srgb
 
 Y, X = np.mgrid[-1:1:96j, -1:1:128j]
 LIGHTS = {

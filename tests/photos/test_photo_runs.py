@@ -10,9 +10,10 @@ from PIL import Image
 from rich.console import Console
 
 import texgen
-from texgen import images, photos
 from texgen.cli.thumbnails import Thumbnails
+from texgen.imaging import images
 from texgen.runs import previews
+from texgen.search import photos
 
 SMALL = {
     "fitness": "wavelet",

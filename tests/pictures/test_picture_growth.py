@@ -6,13 +6,15 @@ import pytest
 from PIL import Image
 
 import texgen
-from texgen import config, images, treefile
+from texgen.imaging import images
 from texgen.native.mixing import PROBE_LIMIT, moments, weigh
 from texgen.native.workers import Workers
 from texgen.pictures import stage
 from texgen.pictures.growth import MAX_BYTES, Growth
 from texgen.pictures.mix import Mix
 from texgen.pictures.tuning import Tuner
+from texgen.runs import config
+from texgen.trees import treefile
 
 
 def error(first, second):

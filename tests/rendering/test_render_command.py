@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 import texgen
-from texgen import saving
 from texgen.cli import waiting
+from texgen.drawing import saving
 
 TEXTURE = replace(
     texgen.parse(["sin(mul(x, 3))", "y", "0.5"]), aspect=(4, 3), notes={"name": "żółw \0 🐢"}

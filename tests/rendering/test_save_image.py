@@ -7,8 +7,9 @@ import pytest
 from PIL import Image
 
 import texgen
-from texgen import bands, images, png
-from texgen.rendering import axes
+from texgen.drawing import bands
+from texgen.drawing.rendering import axes
+from texgen.imaging import images, png
 
 COLOUR = texgen.parse(
     [

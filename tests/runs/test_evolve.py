@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import texgen
-from texgen import images
+from texgen.imaging import images
 
 
 def test_the_main_job_runs_as_typed(cli):

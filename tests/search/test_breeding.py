@@ -6,8 +6,8 @@ from texgen import subtrees
 from texgen.native.trees import Batch
 from texgen.native.workers import Workers
 from texgen.search.members import Members
+from texgen.search.settings import Breeding
 from texgen.search.variation import Variation
-from texgen.settings import Breeding
 
 KEYS = np.arange(400, dtype=np.uint64)
 

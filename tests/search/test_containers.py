@@ -8,7 +8,7 @@ from texgen.native.trees import Batch
 from texgen.search.cells import Grid, Voronoi
 from texgen.search.containers import Archive, Population
 from texgen.search.members import Candidates, Members, select
-from texgen.settings import ArchiveSettings, Axis, PopulationSettings
+from texgen.search.settings import ArchiveSettings, Axis, PopulationSettings
 
 
 def candidates(names, fitness, cells):

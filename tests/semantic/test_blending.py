@@ -10,7 +10,7 @@ from texgen.compiler.ops import TABLE
 from texgen.native.align import ALIGNMENTS
 from texgen.semantic.crossing import OPERATORS
 from texgen.semantic.morphing import EASINGS
-from texgen.texture import Ramp
+from texgen.trees.texture import Ramp
 
 RAMPS = [
     None,

@@ -6,8 +6,8 @@ from texgen.native.align import ALIGNMENTS
 from texgen.native.trees import Batch
 from texgen.native.workers import Workers
 from texgen.search.operators import CROSSOVERS, MUTATIONS
+from texgen.search.settings import Breeding
 from texgen.search.variation import Variation, random_keys
-from texgen.settings import Breeding
 
 EVERY_OPERATOR = {
     "crossovers": dict.fromkeys(CROSSOVERS, 1),

@@ -9,13 +9,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from .. import backends
 from ..compiler import jit, tape, toolchain
+from ..drawing import backends
+from ..drawing.rendering import axes, render_many, whole_pictures
 from ..native.draw import Canvas
 from ..native.lower import lower
 from ..native.trees import Batch
 from ..native.workers import Workers
-from ..rendering import axes, render_many, whole_pictures
 from .timing import fastest
 from .workload import SIDE, Table, Workload
 

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from .. import reference
-from ..measures import MEASURES
+from ..drawing.rendering import Pixels, render_many
+from ..measuring import reference
+from ..measuring.measures import MEASURES
 from ..native.measure import Kernel, Scorer
 from ..native.planes import Pictures
 from ..native.workers import Workers
-from ..rendering import Pixels, render_many
 from .timing import fastest
 from .workload import Table, Workload
 

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .. import config, reference
 from ..compiler import numpy_dialect
 from ..compiler.program import Program
-from ..measures import weights_of
+from ..drawing.rendering import Pixels, axes
+from ..engine.loop import SearchState
+from ..measuring import reference
+from ..measuring.measures import weights_of
 from ..native.lower import lower
 from ..native.workers import Workers
-from ..rendering import Pixels, axes
+from ..runs import config
 from ..runs.session import searcher
-from ..search.loop import SearchState
+from ..search.settings import Settings
 from ..search.variation import Variation
-from ..settings import Settings
 from .timing import fastest
 from .workload import Table, Workload
 

@@ -11,15 +11,16 @@ from pathlib import Path
 import numpy as np
 import tomli_w
 
-from .. import images, treefile
-from ..expressions import MAX_NODES
+from ..drawing.rendering import render
+from ..imaging import images
 from ..native.workers import Workers
-from ..rendering import render
 from ..semantic.blending import aligner_for
 from ..semantic.crossing import cross_many
 from ..semantic.morphing import Morph, morph
 from ..subtrees import call
-from ..texture import Texture, parse
+from ..trees import treefile
+from ..trees.expressions import MAX_NODES
+from ..trees.texture import Texture, parse
 from .timing import fastest
 from .workload import Table, Workload
 

@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import files, images
+from .. import files
+from ..drawing.rendering import Pixels
 from ..errors import TexgenError, within
 from ..files import PathLike
-from ..rendering import Pixels
+from ..imaging import images
 from ..runs.evolving import SAMPLE
-from ..texture import Texture, parse
+from ..trees.texture import Texture, parse
 
 TREES = SAMPLE.with_name("trees.txt")
 SIDE = 128

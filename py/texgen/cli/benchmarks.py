@@ -40,8 +40,8 @@ def bench(
     from rich.console import Console
     from rich.table import Column, Table
 
-    from .. import backends
     from ..bench import workload
+    from ..drawing import backends
     from ..native.workers import instruction_set
 
     for name in set(only or ()) - _PARTS.keys():

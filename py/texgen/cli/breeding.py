@@ -51,8 +51,9 @@ def cross(
     size: Annotated[str, Option(metavar="N|WxH", help="Of each picture on the sheet.")] = "160",
 ) -> None:
     """Breed a child of two textures."""
-    from .. import images, treefile
+    from ..imaging import images
     from ..semantic import crossing
+    from ..trees import treefile
 
     first, second = treefile.load(a), treefile.load(b)
     out = _destination(out, "sheet.png" if sheet else "child.json", [a, b])
@@ -101,8 +102,8 @@ def morph(
     threads: Threads = None,
 ) -> None:
     """Animate one texture turning into the next."""
-    from .. import treefile
     from ..semantic import animation, morphing
+    from ..trees import treefile
 
     stops = map(treefile.load, trees)
     journey = morphing.morph(*stops, align=align, loop=loop, easing=easing, seed=seed, depth=depth)

@@ -8,7 +8,7 @@ from typer import Option
 from ..errors import TexgenError
 
 if TYPE_CHECKING:
-    from ..texture import Texture
+    from ..trees.texture import Texture
 
 Threads = Annotated[
     int | None, Option(metavar="N", help="Threads. Default: one for each CPU available.")
@@ -38,7 +38,7 @@ Settings = Annotated[
 
 def load_adjusted(path: Path, settings: list[str] | None) -> "Texture":
     """A tree file, with the knobs of `--set` turned."""
-    from .. import treefile
+    from ..trees import treefile
 
     texture = treefile.load(path)
     if not settings:

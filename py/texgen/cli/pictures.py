@@ -22,7 +22,8 @@ from .waiting import bar_if_slow
 
 
 def _print_c(trees: list[Path], outs: list[str], settings: list[str] | None) -> None:
-    from .. import files, rendering
+    from .. import files
+    from ..drawing import rendering
 
     if len(trees) > 1 or len(outs) > 1 or (outs and files.is_among(outs[0], trees)):
         raise TexgenError("--emit-c takes one tree file, and at most one other file to write")
@@ -77,7 +78,7 @@ def render(
     if emit_c:
         _print_c(trees, out or [], settings)
         return
-    from .. import saving
+    from ..drawing import saving
 
     textures = {tree: load_adjusted(tree, settings) for tree in trees}
     jobs = saving.destinations(trees, out or [], suffix)
@@ -115,7 +116,8 @@ def score(
     as_json: Json = False,
 ) -> None:
     """Measure how far a picture is from a target. Lower is better."""
-    from .. import measures, treefile
+    from ..measuring import measures
+    from ..trees import treefile
 
     load_plugins(plugin)
     value = measures.score(target, treefile.load(image) if as_tree else image, fitness, preset)

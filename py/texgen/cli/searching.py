@@ -141,8 +141,8 @@ def evolve(
     as_json: Json = False,
 ) -> None:
     """Search for textures like a picture. Prints the run's folder."""
-    from ..config import parse_assignments
     from ..runs import evolving, series
+    from ..runs.config import parse_assignments
 
     load_plugins(plugin)
     named = {

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from ..compiler.generators.lattice import MAX_CELLS
-from ..graph import Graph
+from ..trees.graph import Graph
 from .roles import Measure, Role, role_of
 from .survey import SEED, Survey, parameters
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import TexgenError
-from ..graph import Graph
-from ..texture import LUMA, Texture
+from ..trees.graph import Graph
+from ..trees.texture import LUMA, Texture
 from . import probing, wiring
 from .candidates import Candidate, candidates, named
 from .knob import Knob, Setting, colour_knob, number_knob

@@ -6,13 +6,13 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from ..backends import backend_for, workers_for
 from ..compiler.table import CONSTANT
-from ..graph import Graph
+from ..drawing.backends import backend_for, workers_for
+from ..drawing.rendering import whole_pictures
 from ..native.draw import Canvas
 from ..native.trees import NODE, Batch
-from ..rendering import whole_pictures
-from ..texture import LUMA
+from ..trees.graph import Graph
+from ..trees.texture import LUMA
 from . import wiring
 from .candidates import Candidate
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from ..compiler.ops import TABLE
 from ..compiler.table import INPUTS
-from ..graph import Graph
+from ..trees.graph import Graph
 
 SEED = "seed"
 _FEWEST_KNOTS = 3

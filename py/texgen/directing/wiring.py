@@ -12,8 +12,8 @@ from itertools import count
 import numpy as np
 
 from ..compiler.ops import LARGEST
-from ..graph import Graph
-from ..texture import LUMA
+from ..trees.graph import Graph
+from ..trees.texture import LUMA
 from .candidates import Candidate
 from .survey import constant
 

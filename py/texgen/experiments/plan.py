@@ -10,12 +10,12 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from .. import __version__, files
-from .. import config as configs
+from ..drawing.rendering import Pixels
 from ..errors import TexgenError, unknown, within
 from ..files import PathLike
-from ..rendering import Pixels
+from ..runs import config as configs
 from ..runs.evolving import prepared
-from ..settings import Evaluations, Section, Seed, Settings
+from ..search.settings import Evaluations, Section, Seed, Settings
 from .manifest import NAME_PATTERN, Manifest
 
 MAX_RUNS = 1_000_000

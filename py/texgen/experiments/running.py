@@ -9,12 +9,14 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from msgspec.structs import replace
 
-from .. import backends, cluster, files, images, plugins
-from .. import config as configs
+from .. import files, plugins
+from ..drawing import backends
+from ..drawing.rendering import Pixels
 from ..errors import TexgenError
 from ..files import PathLike
-from ..rendering import Pixels
-from ..runs import checkpoint, results, session
+from ..imaging import images
+from ..runs import checkpoint, cluster, results, session
+from ..runs import config as configs
 from ..runs import folder as folders
 from . import manifest, plan
 from .plan import Plan, PlannedRun

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from .. import files
 from ..errors import TexgenError
 from ..files import PathLike
-from ..texture import Texture
+from ..trees.texture import Texture
 from . import glb, pbr, shaders
 
 

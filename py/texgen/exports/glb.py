@@ -13,10 +13,10 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from .. import __version__, files
-from ..bands import Progress, ignore_progress
+from ..drawing.bands import Progress, ignore_progress
+from ..drawing.rendering import Size
 from ..errors import TexgenError, unknown
-from ..rendering import Size
-from ..texture import Texture
+from ..trees.texture import Texture
 from .maps import ROUGHNESS, Finish, Maps, roughness_range
 from .meshes import MESHES, Mesh
 

@@ -7,12 +7,13 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image
 
-from .. import png, surface
-from ..bands import Floats, Progress, Sampler, check_sampling, in_bands, quantised, values
+from .. import surface
+from ..drawing.bands import Floats, Progress, Sampler, check_sampling, in_bands, quantised, values
+from ..drawing.rendering import Size, axes
+from ..drawing.views import Axis, view_of
 from ..errors import TexgenError
-from ..rendering import Size, axes
-from ..texture import LUMA, Texture
-from ..views import Axis, view_of
+from ..imaging import png
+from ..trees.texture import LUMA, Texture
 
 # The planes that each file holds. `metal` is zero.
 CHANNELS = {

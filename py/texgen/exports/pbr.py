@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from .. import files, images
-from ..bands import Progress, ignore_progress
+from .. import files
+from ..drawing.bands import Progress, ignore_progress
+from ..drawing.rendering import Size
 from ..errors import TexgenError, unknown
-from ..rendering import Size
-from ..texture import Texture
+from ..imaging import images
+from ..trees.texture import Texture
 from .maps import ROUGHNESS, Finish, Maps, roughness_range
 
 # The files besides base colour, height and normal, and the normals' convention.

@@ -19,10 +19,10 @@ from ..directing import wiring
 from ..directing.knob import Knob, levels_of
 from ..directing.panel import panel_of
 from ..errors import TexgenError
-from ..graph import Graph
 from ..native.lower import lower
 from ..native.workers import Workers
-from ..texture import Texture
+from ..trees.graph import Graph
+from ..trees.texture import Texture
 
 MAX_STEPS = 20_000
 

@@ -8,7 +8,7 @@ from ..errors import TexgenError, unknown
 from ..semantic.blending import checked_seed
 from ..semantic.crossing import OPERATORS, cross_many
 from ..semantic.morphing import morph
-from ..texture import Texture
+from ..trees.texture import Texture
 from . import colours, formulas, materials
 
 METHODS = ("mutation", "traits", *OPERATORS)

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rendering import Pixels
-from ..texture import Ramp, Texture
+from ..drawing.rendering import Pixels
+from ..trees.texture import Ramp, Texture
 
 _Floats = NDArray[np.float64]
 

@@ -10,16 +10,16 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..colour import RampFitter
 from ..compiler.ops import LARGEST, TABLE
-from ..expressions import MAX_NODES
+from ..drawing.colour import RampFitter
+from ..drawing.rendering import Pixels, render_many
 from ..native.breed import Breeder
 from ..native.trees import NODE, Batch
 from ..native.workers import Workers
-from ..rendering import Pixels, render_many
 from ..search.variation import random_keys
 from ..subtrees import nodes
-from ..texture import Texture, parse
+from ..trees.expressions import MAX_NODES
+from ..trees.texture import Texture, parse
 from . import colours
 
 _Floats = NDArray[np.float64]

@@ -11,17 +11,17 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from .. import config as configs
-from ..backends import workers_for
+from ..drawing.backends import workers_for
+from ..drawing.rendering import Pixels, render
+from ..engine.starting import recipe_from, recipe_in
 from ..materials import breeding, finishing, grain, recipe, seeding
 from ..materials.easel import Easel
 from ..materials.recipe import Recipes
-from ..measures import Objective
+from ..measuring.measures import Objective
 from ..native.planes import Pictures
-from ..rendering import Pixels, render
-from ..settings import Rate
-from ..starting import recipe_from, recipe_in
-from ..texture import Texture
+from ..runs import config as configs
+from ..search.settings import Rate
+from ..trees.texture import Texture
 from . import colours
 
 _Detail = Annotated[list[Rate], msgspec.Meta(min_length=1, max_length=4)]

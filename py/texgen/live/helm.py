@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 
 from ..runs.session import Helm
-from ..texture import Texture
+from ..trees.texture import Texture
 
 
 class SharedHelm(Helm):

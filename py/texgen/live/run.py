@@ -7,19 +7,20 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from .. import config as configs
-from .. import files, images
+from .. import files
+from ..drawing.rendering import Pixels
 from ..errors import TexgenError
 from ..files import PathLike
-from ..images import ImageSource
-from ..rendering import Pixels
+from ..imaging import images
+from ..imaging.images import ImageSource
+from ..runs import config as configs
 from ..runs import evolving, session
 from ..runs import folder as names
 from ..runs.session import Progress
 from ..search.guests import STAY
 from ..search.island import batch_size
-from ..settings import Settings
-from ..texture import Texture
+from ..search.settings import Settings
+from ..trees.texture import Texture
 from . import stored
 from .helm import SharedHelm
 from .sending import Entry, entry_of

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from .. import expressions
 from ..eye import materials
-from ..settings import Settings
-from ..texture import LUMA, Texture, parse
+from ..search.settings import Settings
+from ..trees import expressions
+from ..trees.texture import LUMA, Texture, parse
 
 
 class Entry(NamedTuple):

@@ -7,12 +7,12 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from ..drawing.rendering import Pixels, fit_within, render_many
 from ..materials.easel import Easel
-from ..rendering import Pixels, fit_within, render_many
 from ..runs import results
 from ..search.members import Members
-from ..settings import Settings
-from ..texture import Texture
+from ..search.settings import Settings
+from ..trees.texture import Texture
 from .snapshot import Occupant
 
 THUMBNAIL = 128

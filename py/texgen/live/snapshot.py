@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..measures import describe
+from ..engine.loop import comparable_islands
+from ..measuring.measures import describe
 from ..reports.records import Intervals
 from ..runs.session import Progress
 from ..search.containers import fittest_of_cells
-from ..search.loop import comparable_islands
 from ..search.members import Members
-from ..texture import Texture
+from ..trees.texture import Texture
 
 MAX_OCCUPANTS = 2000  # of one map; the fittest are kept
 

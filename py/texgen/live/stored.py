@@ -5,14 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from .. import config as configs
-from .. import images, treefile
+from ..engine.loop import SearchState
 from ..errors import TexgenError
+from ..imaging import images
 from ..reports import records
 from ..runs import checkpoint, results
+from ..runs import config as configs
 from ..runs import folder as names
 from ..runs.session import Progress
-from ..search.loop import SearchState
+from ..trees import treefile
 from .snapshot import MAX_OCCUPANTS, Map, Occupant, Snapshot, key_of, picture_of, snapshot_of
 
 

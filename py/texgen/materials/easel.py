@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ..backends import backend_for, workers_for
+from ..drawing.backends import backend_for, workers_for
+from ..drawing.rendering import Pixels, axes, whole_pictures
 from ..native.draw import Canvas, new_keeper
 from ..native.paint import Painter
 from ..native.planes import Pictures, blank_slots
-from ..rendering import Pixels, axes, whole_pictures
 from . import palette
 from .formula import express
 from .recipe import Recipes, unpack

@@ -7,13 +7,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import expressions
 from ..compiler.table import CONSTANT
+from ..drawing.rendering import Pixels
 from ..native.paint import Palette
 from ..native.trees import NODE
-from ..rendering import Pixels
-from ..settings import Settings
-from ..texture import Texture, parse
+from ..search.settings import Settings
+from ..trees import expressions
+from ..trees.texture import Texture, parse
 from . import grain, recipe
 from .easel import Easel
 from .formula import express

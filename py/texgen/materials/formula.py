@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..compiler.ops import TABLE
 from ..compiler.table import CONSTANT
 from ..native.trees import NODE, Batch
-from ..texture import parse
+from ..trees.texture import parse
 from .numbers import numbers_of
 from .recipe import FIELDS, GRAIN, TINTS, Recipes, layer_counts, layers_of
 from .styles import STYLES, styles_of

@@ -8,15 +8,16 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from .. import images, photos
 from ..compiler.ops import TABLE
 from ..compiler.table import REFERENCE
-from ..images import ImageSource
+from ..drawing.rendering import Pixels, render
+from ..imaging import images
+from ..imaging.images import ImageSource
 from ..native.language import ARITY
 from ..native.trees import NODE
-from ..rendering import Pixels, render
-from ..settings import Settings
-from ..texture import Texture, parse
+from ..search import photos
+from ..search.settings import Settings
+from ..trees.texture import Texture, parse
 
 FINER_OCTAVES = 3
 _CELLS_A_PIXEL = 5 / 8  # of the noise that fills the finest octave of a picture

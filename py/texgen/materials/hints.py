@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL.ImageFilter import GaussianBlur
 
-from .. import images
-from ..rendering import Pixels
+from ..drawing.rendering import Pixels
+from ..imaging import images
 from .palette import axes_of
 
 MAX_COUNT = 64

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..drawing.rendering import Pixels
 from ..native.paint import KNOTS, Palette
-from ..rendering import Pixels
 
 _Floats = NDArray[np.float64]
 

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..backends import workers_for
-from ..measures import GENOME_BEHAVIOURS, Fitness, Objective, Values
+from ..drawing.backends import workers_for
+from ..drawing.rendering import Pixels
+from ..measuring.measures import GENOME_BEHAVIOURS, Fitness, Objective, Values
 from ..native.trees import Batch
-from ..rendering import Pixels
 from ..search.members import Members
+from ..search.settings import MaterialSettings, Settings
 from ..search.variation import Brood, share_out
-from ..settings import MaterialSettings, Settings
 from . import breeding, hints, priors, recipe, seeding
 from .easel import LITTER, Easel
 from .recipe import Recipes, layer_counts, layers_of, pack, unpack

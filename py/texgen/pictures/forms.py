@@ -9,9 +9,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import expressions
 from ..compiler.table import CONSTANT
 from ..native.trees import NODE, Batch
+from ..trees import expressions
 
 Shapes: TypeAlias = NDArray[np.float64]  # [shape, gene]
 

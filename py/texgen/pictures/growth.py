@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .. import expressions, treefile
-from ..backends import backend_for, workers_for
+from ..drawing.backends import backend_for, workers_for
+from ..drawing.rendering import Pixels, render_many
 from ..native.trees import Batch
-from ..rendering import Pixels, render_many
-from ..texture import Texture, parse
+from ..trees import expressions, treefile
+from ..trees.texture import Texture, parse
 from . import forms
 from .forms import Shapes
 from .mix import MAX_FIELDS, Blend, Mix

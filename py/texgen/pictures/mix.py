@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import expressions
+from ..drawing.rendering import Pixels
 from ..native.mixing import PROBE_LIMIT, moments, weigh
 from ..native.workers import Workers
-from ..rendering import Pixels
-from ..texture import Texture, parse
+from ..trees import expressions
+from ..trees.texture import Texture, parse
 
 MAX_FIELDS = 200
 

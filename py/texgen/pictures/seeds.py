@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rendering import axes
+from ..drawing.rendering import axes
 from . import forms
 from .forms import ANGLE, FORM, FORMS, GENES, SPAN, TURN, Shapes, X, Y
 

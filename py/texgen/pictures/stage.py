@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from .. import images, treefile
-from ..measures import describe, score, weights_of
-from ..rendering import Pixels, fit_within, render_many
-from ..settings import Settings
-from ..texture import Texture
+from ..drawing.rendering import Pixels, fit_within, render_many
+from ..imaging import images
+from ..measuring.measures import describe, score, weights_of
+from ..search.settings import Settings
+from ..trees import treefile
+from ..trees.texture import Texture
 from .growth import MAX_BYTES, Growth
 
 POSITIONAL = {"direct", "wavelet", "ssim", "ssim-gaussian"}

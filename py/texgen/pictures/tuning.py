@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..backends import Backend
+from ..drawing.backends import Backend
+from ..drawing.rendering import axes, whole_pictures
 from ..native.draw import Canvas
 from ..native.mixing import moments
 from ..native.trees import Batch
 from ..native.workers import Workers
-from ..rendering import axes, whole_pictures
 from . import forms
 from .forms import AXIS, BEND, FORM, FORMS, GENES, LENGTH, SHIFT, SIZES, WIDTH, Shapes, X, Y
 from .mix import spreads

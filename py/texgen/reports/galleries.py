@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from .. import images
+from ..drawing.rendering import Pixels, fit_within, render_many
+from ..imaging import images
 from ..native.measure import haar
-from ..rendering import Pixels, fit_within, render_many
-from ..texture import Texture
+from ..trees.texture import Texture
 from . import drawing
 from .study import Comparison
 from .wording import label, number

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..errors import TexgenError
-from ..measures import BEHAVIOURS, score
+from ..measuring.measures import BEHAVIOURS, score
 from . import drawing
 from .records import Intervals, Island, Values
 from .study import Comparison, Entry

@@ -13,14 +13,16 @@ import numpy as np
 from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
-from .. import config as configs
-from .. import files, images, treefile
+from .. import files
+from ..drawing.rendering import Pixels
+from ..engine.loop import Row
 from ..errors import TexgenError
-from ..rendering import Pixels
+from ..imaging import images
+from ..runs import config as configs
 from ..runs import folder as names
 from ..runs.results import VERSION
-from ..search.loop import Row
-from ..texture import Texture
+from ..trees import treefile
+from ..trees.texture import Texture
 
 Values: TypeAlias = NDArray[np.float64]
 Columns: TypeAlias = dict[str, Values]

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
 
-from .. import files, images
-from ..backends import thread_count
+from .. import files
+from ..drawing.backends import thread_count
+from ..drawing.rendering import Pixels
 from ..errors import TexgenError
+from ..imaging import images
 from ..parallel import in_parallel
-from ..rendering import Pixels
 from . import curves, differences, drawing, galleries, heatmaps, spreads
 from .galleries import Gallery
 from .output import FIGURES, Writer

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .. import files
+from ..drawing.rendering import Pixels
 from ..errors import TexgenError
 from ..experiments import manifest as manifests
-from ..rendering import Pixels
 from ..runs import folder as names
 from . import records
 from .records import Intervals, Island, Record

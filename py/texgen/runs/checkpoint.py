@@ -12,16 +12,16 @@ from msgspec import Meta, Struct
 from .. import files
 from ..compiler.ops import TABLE
 from ..compiler.table import FIRST_OP
+from ..drawing.rendering import Pixels
+from ..engine.loop import Row, SearchState
 from ..errors import TexgenError
-from ..images import fingerprint
+from ..imaging.images import fingerprint
 from ..materials.styles import is_recipe
 from ..native.trees import NODE, count_trees
-from ..rendering import Pixels
 from ..search.guests import Visit
 from ..search.island import IslandState, batch_size
-from ..search.loop import Row, SearchState
 from ..search.members import Members
-from ..settings import Settings, cell_count
+from ..search.settings import Settings, cell_count
 
 VERSION = 1
 _MAGIC = b"texgen checkpoint "

@@ -8,15 +8,19 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from .. import backends, files, images, photos, treefile
-from .. import config as configs
+from .. import files
+from ..drawing import backends
+from ..drawing.rendering import Pixels
+from ..engine.loop import SearchState
 from ..errors import within
 from ..files import PathLike
-from ..images import ImageSource
-from ..rendering import Pixels
-from ..search.loop import SearchState
-from ..settings import Settings
-from ..texture import Texture
+from ..imaging import images
+from ..imaging.images import ImageSource
+from ..search import photos
+from ..search.settings import Settings
+from ..trees import treefile
+from ..trees.texture import Texture
+from . import config as configs
 from . import folder as folders
 from . import session
 from .results import Run

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ..images import to_image
+from ..drawing.rendering import Pixels, fit_within, render_many
+from ..imaging.images import to_image
 from ..materials.styles import STYLES
-from ..measures import describe
-from ..rendering import Pixels, fit_within, render_many
-from ..settings import Axis, IslandSettings, Settings
+from ..measuring.measures import describe
+from ..search.settings import Axis, IslandSettings, Settings
 
 if TYPE_CHECKING:
     from .results import Elite

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from .. import images
-from ..rendering import Pixels, fit_within, render_many
-from ..settings import Settings
-from ..texture import Texture
+from ..drawing.rendering import Pixels, fit_within, render_many
+from ..imaging import images
+from ..search.settings import Settings
+from ..trees.texture import Texture
 
 _PREVIEW_SIDE, _SHEET_SIDE = 384, 192
 _TILES, _MATERIAL_ZOOM = 3, 4

@@ -13,19 +13,21 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from .. import __version__, files, images, treefile
-from ..backends import workers_for
-from ..colour import RampFitter
+from .. import __version__, files
+from ..drawing.backends import workers_for
+from ..drawing.colour import RampFitter
+from ..drawing.rendering import Pixels, render_many
+from ..engine.loop import Row, SearchState, comparable_islands
 from ..errors import TexgenError
-from ..measures import MEASURES, Objective, describe, sees_colour, weights_of, worst_of
+from ..imaging import images
+from ..measuring.measures import MEASURES, Objective, describe, sees_colour, weights_of, worst_of
 from ..native.planes import Pictures
 from ..native.trees import Batch
 from ..pictures import stage
-from ..rendering import Pixels, render_many
-from ..search.loop import Row, SearchState, comparable_islands
 from ..search.members import Members
-from ..settings import Settings
-from ..texture import Texture
+from ..search.settings import Settings
+from ..trees import treefile
+from ..trees.texture import Texture
 from . import folder as names
 from .maps import draw_maps
 from .previews import full_size

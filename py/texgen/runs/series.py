@@ -10,11 +10,13 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from .. import config as configs
-from .. import files, images, treefile
+from .. import files
 from ..errors import TexgenError, within
 from ..files import PathLike
-from ..images import ImageSource
+from ..imaging import images
+from ..imaging.images import ImageSource
+from ..trees import treefile
+from . import config as configs
 from . import evolving, previews, session
 from . import folder as folders
 from .results import Run

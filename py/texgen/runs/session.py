@@ -11,16 +11,17 @@ from typing import TypeAlias
 import numpy as np
 from msgspec.structs import replace
 
-from .. import config as configs
-from .. import files, images
+from .. import files
+from ..drawing.rendering import Pixels
+from ..engine.epoch import Archipelago
+from ..engine.loop import Row, Search, SearchState, comparable_islands
 from ..errors import TexgenError
+from ..imaging import images
 from ..pictures import stage
-from ..rendering import Pixels
-from ..search.epoch import Archipelago
-from ..search.loop import Row, Search, SearchState, comparable_islands
-from ..settings import Settings
-from ..texture import Texture
+from ..search.settings import Settings
+from ..trees.texture import Texture
 from . import checkpoint, previews, results
+from . import config as configs
 from . import folder as folders
 from .results import Run
 
@@ -120,7 +121,7 @@ def searcher(settings: Settings, target: Pixels, scheduler: str | None) -> Itera
     if scheduler is None:
         yield Search(settings, pixels, Archipelago(settings, target))
         return
-    from ..cluster import RemoteArchipelago, connected
+    from .cluster import RemoteArchipelago, connected
 
     with connected(scheduler) as cluster:
         runner = RemoteArchipelago(cluster, settings, target)

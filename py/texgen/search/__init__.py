@@ -1,6 +1,6 @@
-"""The search. An island is a container, a variation scheme and an objective.
+"""What a search is made of. An island is a container, a variation scheme and an objective.
 
-`island` takes one island's state to the next, and `loop` runs all of them with `migration`
-between. States are immutable and every random stream is keyed, so a seed and a count of
-evaluations give one result however the work is spread or interrupted.
+`island` takes one island's state to the next. States are immutable and every random stream is
+keyed, so a seed and a count of evaluations give one result however the work is spread or
+interrupted.
 """

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..settings import Axis, IslandSettings, cell_count
+from .settings import Axis, IslandSettings, cell_count
 
 _SAMPLES_A_CELL = 25
 _LLOYD_ROUNDS = 15

@@ -5,8 +5,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..settings import ArchiveSettings, PopulationSettings
 from .members import Candidates, Indices, Members
+from .settings import ArchiveSettings, PopulationSettings
 
 
 class Container(Protocol):

@@ -5,13 +5,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..backends import Backend
-from ..measures import GENOME_BEHAVIOURS, Fitness, Objective, Values
+from ..drawing.backends import Backend
+from ..drawing.rendering import Pixels, axes
+from ..measuring.measures import GENOME_BEHAVIOURS, Fitness, Objective, Values
 from ..native.draw import Canvas, Orders
 from ..native.planes import Pictures, SlotCache, blank_slots
 from ..native.trees import Batch
 from ..native.workers import Workers
-from ..rendering import Pixels, axes
 
 Evaluate: TypeAlias = Callable[[Batch, Fitness, list[str]], tuple[Values, dict[str, Values]]]
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..settings import ArchiveSettings
 from .containers import Archive
 from .members import Candidates, Members
+from .settings import ArchiveSettings
 
 STAY = 200  # generations
 SHARE = 0.25  # of each batch

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..measures import worst_of
+from ..measuring.measures import worst_of
 from ..native.trees import Batch
-from ..settings import Settings
 from .cells import Grid, tessellate
 from .containers import Archive, Container, Population, fittest_of_cells
 from .evaluation import Evaluate
 from .guests import Visit, making_room, visit_of
 from .members import Candidates, Members
+from .settings import Settings
 from .variation import Brood, Scheme
 
 

@@ -10,9 +10,9 @@ from ..native.align import ALIGNMENTS, Aligner
 from ..native.breed import Breeder
 from ..native.trees import Batch
 from ..native.workers import Workers
-from ..settings import Breeding
 from .members import Indices, Members, select
 from .operators import CROSSOVERS, MUTATIONS, Keys
+from .settings import Breeding
 
 
 class Brood(NamedTuple):

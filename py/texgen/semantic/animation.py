@@ -9,12 +9,14 @@ from typing import BinaryIO
 
 from PIL import GifImagePlugin, Image
 
-from .. import files, images, treefile
-from ..backends import thread_count, usable
+from .. import files
+from ..drawing.backends import thread_count, usable
+from ..drawing.rendering import Pixels, Size, dimensions
 from ..errors import TexgenError
 from ..files import PathLike
+from ..imaging import images
 from ..parallel import in_parallel
-from ..rendering import Pixels, Size, dimensions
+from ..trees import treefile
 from .morphing import Morph
 
 MAX_FPS = 50  # viewers slow a faster GIF down

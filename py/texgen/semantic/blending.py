@@ -7,12 +7,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from ..errors import TexgenError, unknown
-from ..expressions import MAX_NODES
 from ..native import blend as native
 from ..native.align import ALIGNMENTS, Aligner, Alignment, Costs
 from ..native.trees import Batch
 from ..native.workers import Workers
-from ..texture import Texture, parse
+from ..trees.expressions import MAX_NODES
+from ..trees.texture import Texture, parse
 
 ALIGNED_NODES = 1000  # of each tree; optimal alignment takes time and memory as its square
 MAX_SEED = 2**63 - 1

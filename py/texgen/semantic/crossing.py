@@ -6,16 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..drawing.rendering import render_many
 from ..errors import unknown
-from ..expressions import MAX_NODES
 from ..native.align import ALIGNMENTS, Aligner, Costs
 from ..native.breed import Breeder
 from ..native.splice import splice
 from ..native.trees import NODE, Batch
 from ..native.workers import Workers
-from ..rendering import render_many
 from ..search.variation import random_keys
-from ..texture import Texture, parse
+from ..trees.expressions import MAX_NODES
+from ..trees.texture import Texture, parse
 from .blending import aligner_for, blend_many, checked_seed
 
 OPERATORS = (*ALIGNMENTS, "subtree")

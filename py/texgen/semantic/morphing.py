@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiler.table import TIME
+from ..drawing.rendering import Pixels, Size, dimensions, render_many
 from ..errors import TexgenError, unknown
 from ..native.align import Costs
 from ..native.trees import NODE, Batch
-from ..rendering import Pixels, Size, dimensions, render_many
-from ..texture import Texture, parse
+from ..trees.texture import Texture, parse
 from .blending import aligner_for, blend, blend_many
 
 # Formulas of `u`. Each is exactly 0 at 0 and exactly 1 at 1.

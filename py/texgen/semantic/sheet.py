@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from ..drawing.rendering import Pixels, Size, dimensions, render_many
 from ..errors import TexgenError
-from ..images import to_image
+from ..imaging.images import to_image
 from ..native.align import Costs
-from ..rendering import Pixels, Size, dimensions, render_many
-from ..texture import Texture
+from ..trees.texture import Texture
 from .crossing import OPERATORS, cross_many
 
 MAX_CELL_SIDE = 1024

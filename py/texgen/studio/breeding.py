@@ -8,9 +8,9 @@ from msgspec import Meta
 
 import texgen
 
-from .. import treefile
 from ..errors import TexgenError, within
 from ..eye.materials import own_recipe
+from ..trees import treefile
 from .shelf import CARD_SIDE, Card, drawn
 from .workspace import Workspace
 

@@ -6,9 +6,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from .. import images, treefile
 from ..errors import TexgenError
-from ..texture import Texture
+from ..imaging import images
+from ..trees import treefile
+from ..trees.texture import Texture
 
 _PREVIEW = 1024
 

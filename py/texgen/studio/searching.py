@@ -7,12 +7,13 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from msgspec import Meta
 
-from .. import images, photos
-from ..config import usual_evaluations
 from ..errors import TexgenError
+from ..imaging import images
 from ..live.snapshot import Map, Occupant
+from ..runs.config import usual_evaluations
 from ..runs.evolving import SAMPLE, settings_for
 from ..runs.maps import ticks
+from ..search import photos
 from .photo import Photo
 from .shelf import data_url
 from .workspace import Workspace

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import uvicorn
 
-from .. import backends
+from ..drawing import backends
 from ..errors import TexgenError
 from .app import application
 from .workspace import Workspace

@@ -9,12 +9,12 @@ from hashlib import blake2b
 from itertools import groupby
 from typing import Generic, TypedDict, TypeVar
 
-from .. import images
+from ..drawing.rendering import Pixels, dimensions, render_many
 from ..errors import TexgenError
+from ..imaging import images
 from ..live.run import LiveRun
 from ..live.snapshot import Occupant
-from ..rendering import Pixels, dimensions, render_many
-from ..texture import Texture
+from ..trees.texture import Texture
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import files
 from ..errors import TexgenError
-from ..favourites import Favourites
+from ..eye.favourites import Favourites
 from ..live.run import LiveRun, start_run
 from ..runs import folder as names
 from .photo import Photo

@@ -1,0 +1,1 @@
+"""The one search loop: it founds islands, runs their epochs and migrates between them."""

@@ -1,0 +1,1 @@
+"""Image files and photos, as arrays of pixels. Nothing here knows of textures."""

@@ -1,0 +1,1 @@
+"""From pixels to numbers: fitness measures and behaviours."""

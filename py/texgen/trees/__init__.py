@@ -1,0 +1,1 @@
+"""A texture, and its forms: expressions, tree files and graphs of calls."""

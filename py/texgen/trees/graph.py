@@ -1,0 +1,72 @@
+"""A texture as named calls, for rewriting it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiler.ops import TABLE
+from ..native.trees import NODE
+from ..subtrees import nodes
+from . import expressions
+from .texture import Texture
+
+
+class Call(NamedTuple):
+    op: str
+    arguments: tuple[str, ...]  # names of calls, numbers, or x, y and t
+
+
+class Graph:
+    """Equal subtrees have one name, and a call comes after its arguments."""
+
+    def __init__(self, genome: bytes) -> None:
+        self.calls: dict[str, Call] = {}
+        self._names: dict[Call, str] = {}
+        self.outputs = self.read(genome)
+
+    def read(self, genome: bytes) -> list[str]:
+        """Adds a genome's calls, and returns its roots."""
+        stack: list[str] = []
+        named: list[str] = []
+        targets = np.frombuffer(genome, NODE)["target"].tolist()
+        for node, target in zip(nodes(Texture(genome)), targets, strict=True):
+            if node.name in TABLE.ops:
+                first = len(stack) - TABLE.ops[node.name].arity
+                stack[first:] = [self.call(node.name, *stack[first:])]
+            elif node.name == "reference":
+                stack.append(named[target])
+            else:
+                stack.append(node.name if node.value is None else repr(node.value))
+            named.append(stack[-1])
+        return stack
+
+    def call(self, op: str, *arguments: str | float) -> str:
+        """The name of a call, which is added if it is new."""
+        call = Call(op, tuple(map(str, arguments)))
+        name = self._names.setdefault(call, f"n{len(self._names)}")
+        self.calls[name] = call
+        return name
+
+    def beneath(self, roots: Iterable[str]) -> dict[str, Call]:
+        """The calls that these need, themselves included, in order."""
+        needed = set(roots)
+        for name, call in reversed(self.calls.items()):
+            if name in needed:
+                needed.update(call.arguments)
+        return {name: call for name, call in self.calls.items() if name in needed}
+
+    def substituted(self, roots: Sequence[str], changes: Mapping[str, str]) -> list[str]:
+        """The roots, with some calls standing aside for one of their arguments or for a number."""
+        new: dict[str, str] = {}
+        for name, (op, arguments) in self.beneath(roots).items():
+            if name in changes:
+                new[name] = new.get(changes[name], changes[name])
+            else:
+                new[name] = self.call(op, *(new.get(old, old) for old in arguments))
+        return [new.get(root, root) for root in roots]
+
+    def genome(self, roots: Sequence[str]) -> bytes:
+        calls = self.beneath(roots).items()
+        shared = {name: f"{op}({', '.join(arguments)})" for name, (op, arguments) in calls}
+        return expressions.read(roots, shared, max_nodes=4 * expressions.MAX_NODES)

@@ -1,0 +1,118 @@
+"""Tree files: textures as JSON. docs/files.md describes the format."""
+
+import json
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO
+
+import msgspec
+from msgspec import Meta, Struct
+
+from .. import files
+from ..errors import TexgenError, within
+from ..files import PathLike
+from ..imaging import png
+from . import expressions
+from .texture import Ramp, Texture, parse
+
+VERSION = 1
+MAX_MEGABYTES = 16
+MAX_NOTE_MEGABYTES, MAX_NOTE_NESTING = 1, 32
+
+_KEYWORD = "texgen"
+_Side = Annotated[int, Meta(ge=1, le=1 << 20)]
+
+
+class _Header(Struct):
+    format: str
+    version: int
+
+
+class _TreeFile(_Header, omit_defaults=True):
+    trees: list[str]
+    shared: dict[str, str] = {}
+    ramp: Ramp | None = None
+    aspect: tuple[_Side, _Side] = (1, 1)
+    notes: dict[str, Any] = {}
+
+
+def _checked(notes: dict[str, Any]) -> dict[str, Any]:
+    """Notes are written back indented, which multiplies their size by their nesting."""
+    try:
+        size = len(msgspec.json.encode(notes))
+    except (TypeError, UnicodeError, RecursionError) as error:
+        raise TexgenError(f"the notes cannot be stored as JSON ({error})") from None
+    if size > MAX_NOTE_MEGABYTES << 20:
+        raise TexgenError(f"the notes are larger than the limit of {MAX_NOTE_MEGABYTES} MB")
+    level: list[Any] = [notes]
+    for _ in range(MAX_NOTE_NESTING):
+        contents = (at.values() if isinstance(at, dict) else at for at in level)
+        level = [at for at in chain(*contents) if isinstance(at, dict | list | tuple)]
+        if not level:
+            return notes
+    raise TexgenError(f"the notes are nested deeper than the limit of {MAX_NOTE_NESTING}")
+
+
+def loads(data: bytes | str) -> Texture:
+    try:
+        document = json.loads(data)
+        header = msgspec.convert(document, _Header)
+        if header.format != "texgen":
+            raise TexgenError('not a tree file, whose "format" is "texgen"')
+        if header.version != VERSION:
+            raise TexgenError(
+                f"this texgen reads tree files of version {VERSION}, not {header.version}; "
+                "upgrade it"
+            )
+        stored = msgspec.convert(document, _TreeFile)
+    except TexgenError:
+        raise
+    except RecursionError:
+        raise TexgenError("not a tree file: its JSON is nested too deeply") from None
+    except UnicodeDecodeError:
+        raise TexgenError("not a tree file, which is JSON text or a PNG from texgen") from None
+    except (ValueError, msgspec.ValidationError) as error:
+        raise TexgenError(f"not a valid JSON tree file: {error}") from None
+    genome = parse(stored.trees, stored.shared).genome
+    return Texture(genome, stored.ramp, stored.aspect, _checked(stored.notes))
+
+
+def dumps(texture: Texture) -> bytes:
+    trees, shared = expressions.write(texture.genome)
+    notes = _checked(dict(texture.notes))
+    stored = _TreeFile("texgen", VERSION, trees, shared, texture.ramp, texture.aspect, notes)
+    return msgspec.json.format(msgspec.json.encode(stored)) + b"\n"
+
+
+def as_text(texture: Texture) -> dict[str, bytes]:
+    """The metadata that makes a PNG a tree file."""
+    return {_KEYWORD: dumps(texture)}
+
+
+def _text_in(file: BinaryIO, path: PathLike) -> str:
+    try:
+        text = png.texts_in(file).get(_KEYWORD)
+    except (OSError, SyntaxError, ValueError) as error:
+        raise TexgenError(f"{path} is truncated or damaged ({error})") from None
+    if not isinstance(text, str):
+        raise TexgenError(
+            f"{path} is a picture with no tree in it; give a JSON tree file or a PNG from "
+            "`texgen render`, or make one from the picture with `texgen evolve`"
+        )
+    if len(text) > MAX_MEGABYTES << 20:
+        raise TexgenError(f"the tree in {path} is larger than the limit of {MAX_MEGABYTES} MB")
+    return text
+
+
+def load(path: PathLike) -> Texture:
+    """Read a tree file, or the tree that a PNG carries."""
+    with files.explained("read", path), Path(path).open("rb") as file:
+        is_png = file.peek(8).startswith(png.SIGNATURE)
+        data = _text_in(file, path) if is_png else files.rest_of(file, path, MAX_MEGABYTES)
+    with within(path):
+        return loads(data)
+
+
+def save(texture: Texture, path: PathLike) -> None:
+    """Write a tree file, atomically."""
+    files.write(path, dumps(texture))
