@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +21,7 @@ from ..trees.texture import Texture, parse
 
 FINER_OCTAVES = 3
 _CELLS_A_PIXEL = 5 / 8  # of the noise that fills the finest octave of a picture
-_MOST = 0.25
+_MOST, _SHARE = 0.25, 0.6  # of the brightness, and of the contrast, for each octave
 _LEAST_AGREEMENT = 0.2  # of slopes, for grain to have a direction
 
 
@@ -70,10 +70,10 @@ class _Lie(NamedTuple):
         return f"layer(-2, streaks(0, 0, {cells}, {cells}, {seed}, {form}), 4)"
 
 
-@lru_cache(256)
-def _unit_strength(lie: _Lie, backend: str) -> float:
-    texture = parse(f"layer(0.5, {lie.noise(64, 0)}, 0.05)")
-    return _strength(render(texture, 128, 1, backend), 64) / 0.1
+@cache
+def _unit_strength(backend: str) -> float:
+    texture = parse(f"layer(0.5, {_Lie(0, 0).noise(64, 0)}, 0.05)")
+    return _strength(render(texture, 256, 1, backend), 64) / 0.1
 
 
 def _node(code: int, target: int = 0) -> bytes:
@@ -103,7 +103,10 @@ def added(
     doubled = render(textures[0], 2 * side, 1, backend)
     lie, own = _Lie.of(doubled), [_strength(doubled, 2 * side), *[0.0] * len(detail)]
     lacking = np.sqrt((np.square(detail) - np.square(own[: len(detail)])).clip(0))
-    amounts = (lacking / _unit_strength(lie, backend)).clip(0, _MOST).round(3)
+    # Noise has coarse parts too, and they must not swamp what the search has fitted.
+    grey = doubled.mean(axis=2)
+    most = min(_MOST, _SHARE * grey.std() / (grey.mean() + 8))
+    amounts = (lacking / _unit_strength(backend)).clip(0, most).round(3)
     factor = "1"
     for octave in np.flatnonzero(amounts).tolist():
         noise = lie.noise(2 * side << octave, 900 + octave)

@@ -40,13 +40,13 @@ _NET: Ranges = _LINES | _cells(2, 16) | {
     "a": (0.6, 1), "b": (0, 0.6), "warp": (0.05, 0.7), "patchy": (0, 0.08), "ragged": (0, 0.03),
     "tone": (0, 1), "slope": (-0.7, 0.7),
 }
-_PILE: Ranges = _SOLID | _cells(4, 32) | {
+_PILE: Ranges = _SOLID | _cells(4, 44) | {
     "a": (0.7, 1), "c": (0.2, 0.9), "low": (0, 0.1), "width": (0.1, 0.7), "bevel": (0.4, 1),
     "warp": (0.1, 0.5), "slope": (0.5, 2), "level": (0, 2), "tone": (0.3, 3), "relief": (0.3, 4),
 }
 _WALL: Ranges = _SOLID | _cells(2, 24) | {
     "a": 0, "b": (0.5, 1), "c": 0.5, "low": (0, 0.25), "width": (0.02, 0.3), "bevel": (0.1, 0.7),
-    "warp": (0.02, 0.4), "tone": (0.3, 3), "patchy": (0, 0.06), "ragged": (0, 0.04),
+    "warp": (0.02, 0.3), "tone": (0.3, 3), "patchy": (0, 0.06), "ragged": (0, 0.04),
 }
 
 # These can be any layer.
@@ -90,7 +90,7 @@ _STRUCTURES = {
     "tiles": Style("bricks", _SOLID | {
         "low": (0, 0.35), "width": (0.02, 0.1), "bevel": (0.03, 0.2), "warp": (0, 0.03),
         "patchy": (0, 0.01), "ragged": (0, 0.008), "slope": (-0.3, 0.5),
-    }, 0.1),
+    }, 0.3),
     "masonry": Style("bricks", _WALL | {"level": (0.3, 2), "slope": (0, 1.5)}, 0.3, "lines"),
     "pointed": Style("bricks", _WALL | {"level": (-2, -0.3), "slope": (-0.5, 0.5)}, 0, "lines"),
     "cloth": Style("weave", _SOLID | _cells(8, 64) | {
