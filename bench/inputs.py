@@ -8,11 +8,11 @@ from typing import Any
 
 
 def _photo(side: int, photo: Path, path: Path) -> None:
-    from texgen.drawing import rendering
     from texgen.imaging import images
+    from texgen.imaging.pixels import fit_within
 
     pixels = images.read(photo)
-    images.write(path, images.resized(pixels, *rendering.fit_within(side, *pixels.shape[1::-1])))
+    images.write(path, images.resized(pixels, *fit_within(side, *pixels.shape[1::-1])))
 
 
 def _tree(first: int, nodes: int, _: Path, path: Path) -> None:

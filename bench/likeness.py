@@ -15,8 +15,8 @@ import numpy as np
 from PIL import Image
 
 import texgen
-from texgen.drawing.rendering import Pixels
 from texgen.imaging import images
+from texgen.imaging.pixels import Pixels
 from texgen.runs import config
 
 SIDE = 128

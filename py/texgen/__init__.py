@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from .eye.favourites import Favourites as Favourites
     from .live.run import LiveRun as LiveRun
     from .live.run import start_run as start_run
-    from .measuring.measures import score as score
+    from .measuring.scoring import score as score
     from .native.align import Costs as Costs
     from .reports.building import report as report
     from .runs.evolving import evolve as evolve
@@ -53,7 +53,7 @@ if TYPE_CHECKING:
 # Names load on first use, so that a command pays only for what it runs.
 _HOMES = {
     "TexgenError": "errors",
-    "score": "measuring.measures",
+    "score": "measuring.scoring",
     "emit_c": "drawing.rendering",
     "render": "drawing.rendering",
     "render_many": "drawing.rendering",

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import runpy
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, MutableMapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -16,12 +16,12 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from . import files
-from .drawing.rendering import Pixels
 from .errors import TexgenError
 from .files import PathLike
-from .measuring.measures import BEHAVIOURS, MEASURES, Behaviour, Measure, Values
+from .imaging.pixels import Pixels
+from .measuring.measures import MEASURES, Behaviour, Measure, Values
 from .native.trees import Batch
-from .runs.folder import ELITE_COLUMNS
+from .search.behaviours import ALL_BEHAVIOURS, ELITE_COLUMNS
 from .search.operators import CROSSOVERS, MUTATIONS
 from .search.variation import Variation
 from .trees.texture import Texture
@@ -29,9 +29,9 @@ from .trees.texture import Texture
 F = TypeVar("F", bound=Callable[..., Any])
 Registered: TypeAlias = dict[tuple[str, str], object]  # by kind and name
 
-_TABLES: dict[str, dict[str, Any]] = {
+_TABLES: dict[str, MutableMapping[str, Any]] = {
     "fitness": MEASURES,
-    "behaviour": BEHAVIOURS,
+    "behaviour": ALL_BEHAVIOURS,
     "crossover": CROSSOVERS,
     "mutation": MUTATIONS,
 }

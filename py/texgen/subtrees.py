@@ -6,16 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from .compiler.ops import TABLE
-from .compiler.table import CONSTANT, INPUTS, REFERENCE
+from .compiler.table import CONSTANT
 from .errors import TexgenError, unknown
 from .native.splice import splice
 from .native.trees import NODE, Batch
 from .native.workers import Workers
+from .trees.expressions import NAMES
 from .trees.texture import Texture, parse
 
-_NAMES = {CONSTANT: "constant", REFERENCE: "reference"}
-_NAMES |= {code: name for name, code in INPUTS.items()}
-_NAMES |= {op.code: name for name, op in TABLE.ops.items()}
 _LEAF = parse("x")
 
 
@@ -31,7 +29,7 @@ def nodes(texture: Texture) -> list[Node]:
     codes = array["code"].tolist()
     values = iter(array["value"][array["code"] == CONSTANT].tolist())
     return [
-        Node(position, _NAMES[code], next(values) if code == CONSTANT else None)
+        Node(position, NAMES[code], next(values) if code == CONSTANT else None)
         for position, code in enumerate(codes)
     ]
 

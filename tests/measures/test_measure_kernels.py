@@ -34,7 +34,7 @@ def assert_as_reference(target, pictures):
 def test_everything_has_a_reference():
     """The texture measure is a choice of statistics, and is tested by what it must tell apart."""
     assert reference.MEASURES.keys() == measures.MEASURES.keys() - {"texture"}
-    assert {*reference.BEHAVIOURS, *measures.GENOME_BEHAVIOURS} == measures.BEHAVIOURS.keys()
+    assert reference.BEHAVIOURS.keys() == measures.BEHAVIOURS.keys()
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=str)

@@ -7,7 +7,8 @@ from texgen.native.trees import Batch
 from texgen.native.workers import Workers
 from texgen.search.operators import CROSSOVERS, MUTATIONS
 from texgen.search.settings import Breeding
-from texgen.search.variation import Variation, random_keys
+from texgen.search.variation import Variation
+from texgen.seeds import random_keys
 
 EVERY_OPERATOR = {
     "crossovers": dict.fromkeys(CROSSOVERS, 1),

@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from ..drawing.rendering import Pixels, render_many
+from ..drawing.rendering import render_many
+from ..imaging.pixels import Pixels
 from ..measuring import reference
 from ..measuring.measures import MEASURES
 from ..native.measure import Kernel, Scorer

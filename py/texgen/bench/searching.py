@@ -7,8 +7,9 @@ import numpy as np
 
 from ..compiler import numpy_dialect
 from ..compiler.program import Program
-from ..drawing.rendering import Pixels, axes
+from ..drawing.rendering import axes
 from ..engine.loop import SearchState
+from ..imaging.pixels import Pixels
 from ..measuring import reference
 from ..measuring.measures import weights_of
 from ..native.lower import lower

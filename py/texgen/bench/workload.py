@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .. import files
-from ..drawing.rendering import Pixels
 from ..errors import TexgenError, within
 from ..files import PathLike
 from ..imaging import images
+from ..imaging.pixels import Pixels
 from ..runs.evolving import SAMPLE
 from ..trees.texture import Texture, parse
 

@@ -116,9 +116,9 @@ def score(
     as_json: Json = False,
 ) -> None:
     """Measure how far a picture is from a target. Lower is better."""
-    from ..measuring import measures
+    from ..measuring import scoring
     from ..trees import treefile
 
     load_plugins(plugin)
-    value = measures.score(target, treefile.load(image) if as_tree else image, fitness, preset)
+    value = scoring.score(target, treefile.load(image) if as_tree else image, fitness, preset)
     print(json.dumps({"value": value, "fitness": fitness, "preset": preset}) if as_json else value)

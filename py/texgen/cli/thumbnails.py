@@ -9,7 +9,7 @@ from rich.console import Console, ConsoleOptions
 from rich.segment import ControlType, Segment
 from rich.style import Style
 
-from ..drawing.rendering import Pixels
+from ..imaging.pixels import Pixels
 from ..runs import previews
 from ..runs.session import Progress
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..imaging.pixels import Pixels
 from ..trees.texture import LUMA, Ramp
-from .rendering import Pixels
 
 KNOTS = 12
 

@@ -10,22 +10,16 @@ from numpy.typing import NDArray
 
 from ..compiler import jit
 from ..errors import TexgenError
+from ..imaging.pixels import Pixels, fit_within
 from ..native.draw import Canvas, Orders
 from ..native.lower import ALL_TREES, lower
 from ..native.trees import Batch
 from ..trees.texture import Texture
 from .backends import backend_for, workers_for
 
-Pixels: TypeAlias = NDArray[np.uint8]
 Size: TypeAlias = int | str | tuple[int, int]
 
 MAX_SIDE = 16_384
-
-
-def fit_within(longest: int, width: float, height: float) -> tuple[int, int]:
-    """The size of the same shape whose longer side is `longest`."""
-    scale = longest / max(width, height)
-    return max(1, round(width * scale)), max(1, round(height * scale))
 
 
 def dimensions(size: Size, aspect: tuple[float, float] = (1, 1)) -> tuple[int, int]:

@@ -10,10 +10,11 @@ from .. import files
 from ..errors import TexgenError
 from ..files import PathLike
 from ..imaging import images, png, streaming
+from ..imaging.pixels import Pixels
 from ..trees import treefile
 from ..trees.texture import Texture
 from .bands import Progress, Sampler, check_sampling, ignore_progress, in_bands
-from .rendering import Pixels, Size
+from .rendering import Size
 from .views import Tiles, Window, view_of
 
 _MAX_WEBP_SIDE = 16_383

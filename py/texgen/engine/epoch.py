@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..drawing.backends import backend_for, workers_for
-from ..drawing.rendering import Pixels
+from ..imaging.pixels import Pixels
 from ..search.evaluation import Evaluate, Evaluator
 from ..search.island import Island, IslandState, Reading, batch_size
 from ..search.settings import Settings, cell_count

@@ -10,9 +10,9 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from .. import __version__, files
-from ..drawing.rendering import Pixels
 from ..errors import TexgenError, unknown, within
 from ..files import PathLike
+from ..imaging.pixels import Pixels
 from ..runs import config as configs
 from ..runs.evolving import prepared
 from ..search.settings import Evaluations, Section, Seed, Settings

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from .. import files, plugins
 from ..drawing import backends
-from ..drawing.rendering import Pixels
 from ..errors import TexgenError
 from ..files import PathLike
 from ..imaging import images
+from ..imaging.pixels import Pixels
 from ..runs import checkpoint, cluster, results, session
 from ..runs import config as configs
 from ..runs import folder as folders

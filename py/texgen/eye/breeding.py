@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import TexgenError, unknown
-from ..semantic.blending import checked_seed
+from ..seeds import checked_seed
 from ..semantic.crossing import OPERATORS, cross_many
 from ..semantic.morphing import morph
 from ..trees.texture import Texture

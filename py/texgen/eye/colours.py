@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..drawing.rendering import Pixels
+from ..imaging.pixels import Pixels
 from ..trees.texture import Ramp, Texture
 
 _Floats = NDArray[np.float64]

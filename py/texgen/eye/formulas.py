@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 
 from ..compiler.ops import LARGEST, TABLE
 from ..drawing.colour import RampFitter
-from ..drawing.rendering import Pixels, render_many
+from ..drawing.rendering import render_many
+from ..imaging.pixels import Pixels
 from ..native.breed import Breeder
 from ..native.trees import NODE, Batch
 from ..native.workers import Workers
-from ..search.variation import random_keys
+from ..seeds import random_keys
 from ..subtrees import nodes
 from ..trees.expressions import MAX_NODES
 from ..trees.texture import Texture, parse

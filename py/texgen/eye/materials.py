@@ -12,12 +12,13 @@ import msgspec
 import numpy as np
 
 from ..drawing.backends import workers_for
-from ..drawing.rendering import Pixels, render
+from ..drawing.rendering import render
 from ..engine.starting import recipe_from, recipe_in
+from ..imaging.pixels import Pixels
 from ..materials import breeding, finishing, grain, recipe, seeding
 from ..materials.easel import Easel
 from ..materials.recipe import Recipes
-from ..measuring.measures import Objective
+from ..measuring.objective import Objective
 from ..native.planes import Pictures
 from ..runs import config as configs
 from ..search.settings import Rate

@@ -12,10 +12,10 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from .. import files
-from ..drawing.rendering import Pixels, fit_within
 from ..errors import TexgenError
 from ..files import PathLike
 from . import png, srgb
+from .pixels import Pixels, fit_within
 
 ImageSource: TypeAlias = PathLike | Pixels
 

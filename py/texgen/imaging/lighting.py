@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial.legendre import legvander
 
-from ..drawing.rendering import Pixels
 from . import images, srgb
+from .pixels import Pixels
 from .srgb import Floats
 
 _CELLS, _CELL_SIDE = 12, 10  # the grid of local levels, and the samples along a cell

@@ -7,8 +7,8 @@ from typing import BinaryIO
 
 from PIL.ExifTags import Base as Tag
 
-from ..drawing.rendering import Pixels
 from . import images, png
+from .pixels import Pixels
 
 # Markers of ITU-T T.81, table B.1.
 _FRAME, _FIRST_RESTART, _END, _SCAN, _RESTART_INTERVAL = 0xFFC0, 0xFFD0, 0xFFD9, 0xFFDA, 0xFFDD

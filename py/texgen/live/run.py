@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from .. import files
-from ..drawing.rendering import Pixels
 from ..errors import TexgenError
 from ..files import PathLike
 from ..imaging import images
 from ..imaging.images import ImageSource
+from ..imaging.pixels import Pixels
 from ..runs import config as configs
 from ..runs import evolving, session
 from ..runs import folder as names

@@ -7,7 +7,8 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from ..drawing.rendering import Pixels, fit_within, render_many
+from ..drawing.rendering import render_many
+from ..imaging.pixels import Pixels, fit_within
 from ..materials.easel import Easel
 from ..runs import results
 from ..search.members import Members

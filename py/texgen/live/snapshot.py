@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..engine.loop import comparable_islands
 from ..measuring.measures import describe
-from ..reports.records import Intervals
+from ..runs.records import Intervals
 from ..runs.session import Progress
 from ..search.containers import fittest_of_cells
 from ..search.members import Members

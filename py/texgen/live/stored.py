@@ -8,8 +8,7 @@ import numpy as np
 from ..engine.loop import SearchState
 from ..errors import TexgenError
 from ..imaging import images
-from ..reports import records
-from ..runs import checkpoint, results
+from ..runs import checkpoint, records, results
 from ..runs import config as configs
 from ..runs import folder as names
 from ..runs.session import Progress

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..drawing.backends import backend_for, workers_for
-from ..drawing.rendering import Pixels, axes, whole_pictures
+from ..drawing.rendering import axes, whole_pictures
+from ..imaging.pixels import Pixels
 from ..native.draw import Canvas, new_keeper
 from ..native.paint import Painter
 from ..native.planes import Pictures, blank_slots

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiler.table import CONSTANT
-from ..drawing.rendering import Pixels
+from ..imaging.pixels import Pixels
 from ..native.paint import Palette
 from ..native.trees import NODE
 from ..search.settings import Settings

@@ -10,9 +10,10 @@ from PIL import Image
 
 from ..compiler.ops import TABLE
 from ..compiler.table import REFERENCE
-from ..drawing.rendering import Pixels, render
+from ..drawing.rendering import render
 from ..imaging import images
 from ..imaging.images import ImageSource
+from ..imaging.pixels import Pixels
 from ..native.language import ARITY
 from ..native.trees import NODE
 from ..search import photos

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL.ImageFilter import GaussianBlur
 
-from ..drawing.rendering import Pixels
 from ..imaging import images
+from ..imaging.pixels import Pixels
 from .palette import axes_of
 
 MAX_COUNT = 64

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..drawing.rendering import Pixels
+from ..imaging.pixels import Pixels
 from ..native.paint import KNOTS, Palette
 
 _Floats = NDArray[np.float64]

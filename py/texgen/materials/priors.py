@@ -6,7 +6,7 @@ photo has signs of it, and the simpler of two recipes that fit alike wins.
 
 import numpy as np
 
-from ..drawing.rendering import Pixels
+from ..imaging.pixels import Pixels
 from . import hints
 from .recipe import GENE, LAYER, Numbers, Recipes, in_use, layer_counts, layers_of
 from .styles import CLUTTER, IS_STRUCTURE, STYLES, styles_of

@@ -4,9 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..drawing.backends import workers_for
-from ..drawing.rendering import Pixels
-from ..measuring.measures import GENOME_BEHAVIOURS, Fitness, Objective, Values
+from ..imaging.pixels import Pixels
+from ..measuring.measures import Fitness, Values
+from ..measuring.objective import Objective
 from ..native.trees import Batch
+from ..search.behaviours import GENOME_BEHAVIOURS
 from ..search.members import Members
 from ..search.settings import MaterialSettings, Settings
 from ..search.variation import Brood, share_out

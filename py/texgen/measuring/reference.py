@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 
-from ..drawing.rendering import Pixels
+from ..imaging.pixels import Pixels
 
 Array: TypeAlias = NDArray[Any]
 Gauge: TypeAlias = Callable[[Pixels], float]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..drawing.backends import backend_for, workers_for
-from ..drawing.rendering import Pixels, render_many
+from ..drawing.rendering import render_many
+from ..imaging.pixels import Pixels
 from ..native.trees import Batch
 from ..trees import expressions, treefile
 from ..trees.texture import Texture, parse

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..drawing.rendering import Pixels
+from ..imaging.pixels import Pixels
 from ..native.mixing import PROBE_LIMIT, moments, weigh
 from ..native.workers import Workers
 from ..trees import expressions

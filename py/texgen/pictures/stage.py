@@ -5,15 +5,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from ..drawing.rendering import Pixels, fit_within, render_many
+from ..drawing.rendering import render_many
 from ..imaging import images
-from ..measuring.measures import describe, score, weights_of
+from ..imaging.pixels import Pixels, fit_within
+from ..measuring.measures import MEASURES, describe, weights_of
+from ..measuring.scoring import score
 from ..search.settings import Settings
 from ..trees import treefile
 from ..trees.texture import Texture
 from .growth import MAX_BYTES, Growth
-
-POSITIONAL = {"direct", "wavelet", "ssim", "ssim-gaussian"}
 
 Watcher: TypeAlias = Callable[[Callable[[], Texture]], object]  # is offered the picture so far
 
@@ -30,8 +30,10 @@ class Grown(NamedTuple):
 
 
 def applies(settings: Settings) -> bool:
-    measures = weights_of(settings.islands[0].fitness).keys()
-    return settings.grow and not settings.is_material and measures <= POSITIONAL
+    sees_places = all(
+        MEASURES[name].sees_places for name in weights_of(settings.islands[0].fitness)
+    )
+    return settings.grow and not settings.is_material and sees_places
 
 
 def _trials(evaluations: int) -> int:

@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from ..runs.records import Values
 from . import drawing
 from .drawing import Pen
-from .records import Values
 from .statistics import mean_with_interval
 from .study import Comparison, Entry
 from .wording import label

@@ -7,8 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from ..drawing.rendering import Pixels, fit_within, render_many
+from ..drawing.rendering import render_many
 from ..imaging import images
+from ..imaging.pixels import Pixels, fit_within
 from ..native.measure import haar
 from ..trees.texture import Texture
 from . import drawing

@@ -1,7 +1,6 @@
 """Where in behaviour space the elites lie, and how fit they are there."""
 
 import math
-from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
@@ -14,10 +13,10 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..errors import TexgenError
-from ..measuring.measures import BEHAVIOURS, score
+from ..measuring.measures import BEHAVIOURS
+from ..measuring.scoring import score
+from ..runs.records import Intervals, Island, Values
 from . import drawing
-from .records import Intervals, Island, Values
 from .study import Comparison, Entry
 from .wording import label
 
@@ -80,11 +79,8 @@ def heats_of(comparison: Comparison) -> list[Heat]:
 
 
 def _target_behaviours(comparison: Comparison, names: set[str]) -> dict[str, Values]:
-    found = {}
-    for name in names & BEHAVIOURS.keys():
-        with suppress(TexgenError):  # a picture has no tree to measure
-            found[name] = np.array([score(comparison.picture, comparison.picture, name)])
-    return found
+    target = comparison.picture
+    return {name: np.array([score(target, target, name)]) for name in names & BEHAVIOURS.keys()}
 
 
 def _draw_panel(panel: Axes, heat: Heat, colours: ScalarMappable) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .records import Values
+from ..runs.records import Values
 from .statistics import Friedman, friedman, superiority
 from .study import Comparison, Entry, Scale, Study
 

@@ -13,9 +13,9 @@ from matplotlib.figure import Figure
 
 from .. import files
 from ..drawing.backends import thread_count
-from ..drawing.rendering import Pixels
 from ..errors import TexgenError
 from ..imaging import images
+from ..imaging.pixels import Pixels
 from ..parallel import in_parallel
 from . import curves, differences, drawing, galleries, heatmaps, spreads
 from .galleries import Gallery

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 import scipy  # which loads `stats` on first use; a lone run needs none
 
-from .records import Values
+from ..runs.records import Values
 
 ALPHA = 0.05
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .. import files
-from ..drawing.rendering import Pixels
 from ..errors import TexgenError
 from ..experiments import manifest as manifests
+from ..imaging.pixels import Pixels
 from ..runs import folder as names
-from . import records
-from .records import Intervals, Island, Record
+from ..runs import records
+from ..runs.records import Intervals, Island, Record
 
 
 class Scale(NamedTuple):

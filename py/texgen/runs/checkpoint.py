@@ -12,10 +12,10 @@ from msgspec import Meta, Struct
 from .. import files
 from ..compiler.ops import TABLE
 from ..compiler.table import FIRST_OP
-from ..drawing.rendering import Pixels
 from ..engine.loop import Row, SearchState
 from ..errors import TexgenError
 from ..imaging.images import fingerprint
+from ..imaging.pixels import Pixels
 from ..materials.styles import is_recipe
 from ..native.trees import NODE, count_trees
 from ..search.guests import Visit

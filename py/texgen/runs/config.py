@@ -20,13 +20,8 @@ from ..compiler.ops import THESIS_OPS
 from ..engine.starting import founders, recipe_in, start_of
 from ..errors import TexgenError, unknown
 from ..files import PathLike
-from ..measuring.measures import (
-    COLOUR_BEHAVIOURS,
-    TREE_BEHAVIOURS,
-    is_thesis,
-    parse_fitness,
-    sees_colour,
-)
+from ..measuring.measures import COLOUR_BEHAVIOURS, is_thesis, parse_fitness, sees_colour
+from ..search.behaviours import TREE_BEHAVIOURS
 from ..search.settings import MAX_ISLANDS, MAX_REFERENCE_CELLS, Axes, Axis, IslandSettings, Settings
 
 Config: TypeAlias = Mapping[str, Any]
@@ -227,9 +222,8 @@ def _defaults(given: Config) -> dict[str, Any]:
         spelt = _normalised(entry)
         axes = spelt["behaviours"] if isinstance(spelt.get("behaviours"), list) else []
         is_for_trees |= "breeding" in entry or spelt.get("fitness", "texture") != "texture"
-        is_for_trees |= any(
-            isinstance(at, dict) and at.get("name") in TREE_BEHAVIOURS for at in axes
-        )
+        names = (str(at.get("name")) for at in axes if isinstance(at, dict))
+        is_for_trees |= any(name in TREE_BEHAVIOURS for name in names)
     if given.get("language", "trees" if is_for_trees else "materials") != "materials":
         return defaults | {"fitness": "wavelet"}
     return merged(defaults, MATERIALS, {"language": "materials", "fitness": "texture"})

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from .. import files
 from ..drawing import backends
-from ..drawing.rendering import Pixels
 from ..engine.loop import SearchState
 from ..errors import within
 from ..files import PathLike
 from ..imaging import images
 from ..imaging.images import ImageSource
+from ..imaging.pixels import Pixels
 from ..search import photos
 from ..search.settings import Settings
 from ..trees import treefile

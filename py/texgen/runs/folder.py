@@ -21,7 +21,6 @@ ELITES = "elites.csv"
 BEST = "best.json"
 PREVIEW = "preview.png"
 SERIES = "series.json"  # in the folder above the runs of several photos
-ELITE_COLUMNS = ("file", "island", "cell", "rank", "fitness", "nodes", "tree_depth")
 
 _PREFIX = "texgen-"
 

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ..drawing.rendering import Pixels, fit_within, render_many
+from ..drawing.rendering import render_many
 from ..imaging.images import to_image
+from ..imaging.pixels import Pixels, fit_within
 from ..materials.styles import STYLES
 from ..measuring.measures import describe
 from ..search.settings import Axis, IslandSettings, Settings

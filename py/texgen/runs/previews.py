@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ..drawing.rendering import Pixels, fit_within, render_many
+from ..drawing.rendering import render_many
 from ..imaging import images
+from ..imaging.pixels import Pixels, fit_within
 from ..search.settings import Settings
 from ..trees.texture import Texture
 

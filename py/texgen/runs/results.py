@@ -16,14 +16,17 @@ import numpy as np
 from .. import __version__, files
 from ..drawing.backends import workers_for
 from ..drawing.colour import RampFitter
-from ..drawing.rendering import Pixels, render_many
+from ..drawing.rendering import render_many
 from ..engine.loop import Row, SearchState, comparable_islands
 from ..errors import TexgenError
 from ..imaging import images
-from ..measuring.measures import MEASURES, Objective, describe, sees_colour, weights_of, worst_of
+from ..imaging.pixels import Pixels
+from ..measuring.measures import MEASURES, describe, sees_colour, weights_of, worst_of
+from ..measuring.objective import Objective
 from ..native.planes import Pictures
 from ..native.trees import Batch
 from ..pictures import stage
+from ..search.behaviours import ELITE_COLUMNS
 from ..search.members import Members
 from ..search.settings import Settings
 from ..trees import treefile
@@ -238,7 +241,7 @@ def _write_elites(run: Run) -> None:
         )
         for at in run.elites
     )
-    write_csv(table, (*names.ELITE_COLUMNS, *axes), rows)
+    write_csv(table, (*ELITE_COLUMNS, *axes), rows)
 
 
 def write(run: Run, target: Pixels) -> None:

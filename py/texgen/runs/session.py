@@ -12,11 +12,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from .. import files
-from ..drawing.rendering import Pixels
 from ..engine.epoch import Archipelago
 from ..engine.loop import Row, Search, SearchState, comparable_islands
 from ..errors import TexgenError
 from ..imaging import images
+from ..imaging.pixels import Pixels
 from ..pictures import stage
 from ..search.settings import Settings
 from ..trees.texture import Texture

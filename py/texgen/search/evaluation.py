@@ -6,8 +6,10 @@ from typing import TypeAlias
 import numpy as np
 
 from ..drawing.backends import Backend
-from ..drawing.rendering import Pixels, axes
-from ..measuring.measures import GENOME_BEHAVIOURS, Fitness, Objective, Values
+from ..drawing.rendering import axes
+from ..imaging.pixels import Pixels
+from ..measuring.measures import Fitness, Values
+from ..measuring.objective import Objectives
 from ..native.draw import Canvas, Orders
 from ..native.planes import Pictures, SlotCache, blank_slots
 from ..native.trees import Batch
@@ -31,8 +33,7 @@ class Evaluator:
         backend: Backend,
         workers: Workers,
     ) -> None:
-        self._target, self._trees, self._published = target, trees, published
-        self._backend, self._workers = backend, workers
+        self._trees, self._backend, self._workers = trees, backend, workers
         height, width = target.shape[:2]
         affordable = max(_CACHE_BYTES // (width * height), 2 * trees * workers.threads)
         capacity = min(affordable, trees * genomes_in_play, 1 << 16)
@@ -41,7 +42,7 @@ class Evaluator:
         self._digests = np.zeros(capacity, np.uint64)
         slots = blank_slots(capacity, width, height)
         self._canvas = Canvas(*axes(width, height), 1, slots, self._digests)
-        self._objectives: dict[tuple[str, ...], Objective] = {}
+        self._objectives = Objectives(target, published, workers)
 
     def _pictures(self, batch: Batch) -> Iterator[Pictures]:
         canvas, hashes = self._canvas, batch.hashes(self._trees, self._workers)
@@ -60,12 +61,7 @@ class Evaluator:
         self, batch: Batch, fitness: Fitness, behaviours: list[str]
     ) -> tuple[Values, dict[str, Values]]:
         """Each genome's fitness and behaviours. Where any is not finite, the fitness is +inf."""
-        key = (repr(fitness), *behaviours)
-        seen = [name for name in behaviours if name not in GENOME_BEHAVIOURS]
-        if key not in self._objectives:
-            objective = Objective(fitness, seen, self._target, self._published, self._workers)
-            self._objectives[key] = objective
-        values, described = self._objectives[key].over(self._pictures(batch))
+        values, described = self._objectives(fitness, behaviours).over(self._pictures(batch))
         if "size" in behaviours:
             described["size"] = batch.lengths.astype(float)
         if "depth" in behaviours:

@@ -6,17 +6,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ..native.align import ALIGNMENTS
 from ..native.blend import blend, perturb
 from ..native.trees import Batch
+from ..seeds import Keys
 
 if TYPE_CHECKING:
     from .variation import Variation
 
-Keys: TypeAlias = NDArray[np.uint64]  # a random key for each child
 Crossover: TypeAlias = Callable[["Variation", Batch, Batch, Keys], Batch]
 Mutation: TypeAlias = Callable[["Variation", Batch, Keys], Batch]
 

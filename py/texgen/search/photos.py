@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ..drawing.rendering import Pixels
 from ..errors import within
 from ..imaging import crops, images, lighting
 from ..imaging.crops import Crop, View
 from ..imaging.images import ImageSource
+from ..imaging.pixels import Pixels
 from .settings import Settings
 
 _LONGEST_WARP = 4096

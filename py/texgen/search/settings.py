@@ -11,10 +11,12 @@ from ..compiler.ops import RICH_OPS, TABLE
 from ..drawing.backends import MAX_THREADS, BackendName
 from ..errors import TexgenError, unknown
 from ..imaging import crops
-from ..measuring.measures import BEHAVIOURS, RECIPE_BEHAVIOURS, TREE_BEHAVIOURS, Fitness, weights_of
+from ..measuring.measures import Fitness, weights_of
 from ..native.align import Costs
 from ..native.breed import full_tree_size
+from ..seeds import MAX_SEED
 from ..trees.expressions import MAX_NODES
+from .behaviours import ALL_BEHAVIOURS, RECIPE_BEHAVIOURS, TREE_BEHAVIOURS
 from .operators import CROSSOVERS, MUTATIONS
 
 MAX_CELLS = 10**9
@@ -27,7 +29,7 @@ Rate = Annotated[float, Meta(ge=0, le=1)]
 Weight = Annotated[float, Meta(ge=0, le=1e9)]
 Count = Annotated[int, Meta(ge=1, le=100_000)]
 Evaluations = Annotated[int, Meta(ge=1, le=10**15)]
-Seed = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
 NewDepth = Annotated[int, Meta(ge=1, le=12)]
 Selection = Literal["random", "tournament", "best"]
 _SHORT = Meta(max_length=256)  # every island has its own copy of a list
@@ -45,9 +47,9 @@ class Axis(Section):
     intervals: Annotated[int, Meta(ge=1, le=MAX_INTERVALS)] | _Edges | None = None
 
     def __post_init__(self) -> None:
-        if self.name not in BEHAVIOURS:
-            raise unknown("behaviour", self.name, BEHAVIOURS)
-        known = BEHAVIOURS[self.name]
+        if self.name not in ALL_BEHAVIOURS:
+            raise unknown("behaviour", self.name, ALL_BEHAVIOURS)
+        known = ALL_BEHAVIOURS[self.name]
         if self.intervals is None and known.edges:
             self.intervals = list(map(float, known.edges))
         if not isinstance(self.intervals, list):

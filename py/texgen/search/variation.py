@@ -10,8 +10,9 @@ from ..native.align import ALIGNMENTS, Aligner
 from ..native.breed import Breeder
 from ..native.trees import Batch
 from ..native.workers import Workers
+from ..seeds import random_keys
 from .members import Indices, Members, select
-from .operators import CROSSOVERS, MUTATIONS, Keys
+from .operators import CROSSOVERS, MUTATIONS
 from .settings import Breeding
 
 
@@ -27,10 +28,6 @@ class Scheme(Protocol):
     def initialise(self, count: int, rng: np.random.Generator) -> Brood: ...
 
     def breed(self, members: Members, count: int, rng: np.random.Generator) -> Brood: ...
-
-
-def random_keys(rng: np.random.Generator, count: int) -> Keys:
-    return np.asarray(rng.bit_generator.random_raw(count), np.uint64)
 
 
 def share_out(

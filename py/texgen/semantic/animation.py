@@ -11,10 +11,11 @@ from PIL import GifImagePlugin, Image
 
 from .. import files
 from ..drawing.backends import thread_count, usable
-from ..drawing.rendering import Pixels, Size, dimensions
+from ..drawing.rendering import Size, dimensions
 from ..errors import TexgenError
 from ..files import PathLike
 from ..imaging import images
+from ..imaging.pixels import Pixels
 from ..parallel import in_parallel
 from ..trees import treefile
 from .morphing import Morph

@@ -11,17 +11,11 @@ from ..native import blend as native
 from ..native.align import ALIGNMENTS, Aligner, Alignment, Costs
 from ..native.trees import Batch
 from ..native.workers import Workers
+from ..seeds import checked_seed
 from ..trees.expressions import MAX_NODES
 from ..trees.texture import Texture, parse
 
 ALIGNED_NODES = 1000  # of each tree; optimal alignment takes time and memory as its square
-MAX_SEED = 2**63 - 1
-
-
-def checked_seed(seed: int) -> int:
-    if not 0 <= seed <= MAX_SEED:
-        raise TexgenError(f"a seed must be from 0 to {MAX_SEED}, not {seed}")
-    return seed
 
 
 def aligner_for(method: str, depth: int | None = None, costs: Costs | None = None) -> Aligner:

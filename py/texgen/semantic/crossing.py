@@ -13,10 +13,10 @@ from ..native.breed import Breeder
 from ..native.splice import splice
 from ..native.trees import NODE, Batch
 from ..native.workers import Workers
-from ..search.variation import random_keys
+from ..seeds import checked_seed, random_keys
 from ..trees.expressions import MAX_NODES
 from ..trees.texture import Texture, parse
-from .blending import aligner_for, blend_many, checked_seed
+from .blending import aligner_for, blend_many
 
 OPERATORS = (*ALIGNMENTS, "subtree")
 

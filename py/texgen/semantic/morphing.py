@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiler.table import TIME
-from ..drawing.rendering import Pixels, Size, dimensions, render_many
+from ..drawing.rendering import Size, dimensions, render_many
 from ..errors import TexgenError, unknown
+from ..imaging.pixels import Pixels
 from ..native.align import Costs
 from ..native.trees import NODE, Batch
 from ..trees.texture import Texture, parse

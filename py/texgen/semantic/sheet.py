@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ..drawing.rendering import Pixels, Size, dimensions, render_many
+from ..drawing.rendering import Size, dimensions, render_many
 from ..errors import TexgenError
 from ..imaging.images import to_image
+from ..imaging.pixels import Pixels
 from ..native.align import Costs
 from ..trees.texture import Texture
 from .crossing import OPERATORS, cross_many

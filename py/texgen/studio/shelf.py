@@ -9,9 +9,10 @@ from hashlib import blake2b
 from itertools import groupby
 from typing import Generic, TypedDict, TypeVar
 
-from ..drawing.rendering import Pixels, dimensions, render_many
+from ..drawing.rendering import dimensions, render_many
 from ..errors import TexgenError
 from ..imaging import images
+from ..imaging.pixels import Pixels
 from ..live.run import LiveRun
 from ..live.snapshot import Occupant
 from ..trees.texture import Texture

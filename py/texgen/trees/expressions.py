@@ -15,11 +15,14 @@ from ..native.trees import NODE
 MAX_NODES = 200_000
 MAX_NESTING = 5_000
 
+NAMES = {CONSTANT: "constant", REFERENCE: "reference"}  # of nodes, by code
+NAMES |= {code: name for name, code in INPUTS.items()}
+NAMES |= {op.code: name for name, op in TABLE.ops.items()}
+
 _TOKEN = re.compile(
     r"\s*(?:(?P<number>[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<name>[A-Za-z_][A-Za-z0-9_]*)(?P<call>\s*\()?|(?P<other>\S)|(?P<end>$))"
 )
-_NAMES = {code: name for name, code in INPUTS.items()}
 _OPS = {op.code: op for op in TABLE.ops.values()}
 
 
@@ -162,7 +165,7 @@ def write(genome: bytes) -> tuple[list[str], dict[str, str]]:
         elif code == REFERENCE:
             text = names[targets[position]]
         elif code < FIRST_OP:
-            text = _NAMES[code]
+            text = NAMES[code]
         else:
             op = _OPS[code]
             text = f"{op.name}({', '.join(stack[-op.arity :])})"

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compiler.ops import TABLE
+from ..compiler.table import CONSTANT, REFERENCE
 from ..native.trees import NODE
-from ..subtrees import nodes
 from . import expressions
-from .texture import Texture
 
 
 class Call(NamedTuple):
@@ -29,15 +28,17 @@ class Graph:
         """Adds a genome's calls, and returns its roots."""
         stack: list[str] = []
         named: list[str] = []
-        targets = np.frombuffer(genome, NODE)["target"].tolist()
-        for node, target in zip(nodes(Texture(genome)), targets, strict=True):
-            if node.name in TABLE.ops:
-                first = len(stack) - TABLE.ops[node.name].arity
-                stack[first:] = [self.call(node.name, *stack[first:])]
-            elif node.name == "reference":
+        nodes = np.frombuffer(genome, NODE)
+        values = iter(nodes["value"][nodes["code"] == CONSTANT].tolist())
+        for code, target in zip(nodes["code"].tolist(), nodes["target"].tolist(), strict=True):
+            name = expressions.NAMES[code]
+            if name in TABLE.ops:
+                first = len(stack) - TABLE.ops[name].arity
+                stack[first:] = [self.call(name, *stack[first:])]
+            elif code == REFERENCE:
                 stack.append(named[target])
             else:
-                stack.append(node.name if node.value is None else repr(node.value))
+                stack.append(repr(next(values)) if code == CONSTANT else name)
             named.append(stack[-1])
         return stack
 

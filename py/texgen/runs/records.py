@@ -14,15 +14,16 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from .. import files
-from ..drawing.rendering import Pixels
 from ..engine.loop import Row
 from ..errors import TexgenError
 from ..imaging import images
-from ..runs import config as configs
-from ..runs import folder as names
-from ..runs.results import VERSION
+from ..imaging.pixels import Pixels
+from ..search.behaviours import ELITE_COLUMNS
 from ..trees import treefile
 from ..trees.texture import Texture
+from . import config as configs
+from . import folder as names
+from .results import VERSION
 
 Values: TypeAlias = NDArray[np.float64]
 Columns: TypeAlias = dict[str, Values]
@@ -146,7 +147,7 @@ def read(folder: Path, targets: dict[str, Pixels]) -> Record:
     if len(axes) != len(summary.islands) or not all(axes):
         raise TexgenError(f"{folder / names.CONFIG} does not describe the run's islands")
     behaviours = dict.fromkeys(axis.name for own in axes for axis in own)
-    elites = _by_island(folder / names.ELITES, [*names.ELITE_COLUMNS[2:], *behaviours])
+    elites = _by_island(folder / names.ELITES, [*ELITE_COLUMNS[2:], *behaviours])
     history = _by_island(folder / names.HISTORY, list(Row._fields))
     islands = []
     for number, (told, own) in enumerate(zip(summary.islands, axes, strict=True), 1):

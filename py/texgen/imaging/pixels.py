@@ -1,0 +1,14 @@
+"""Pictures in memory."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels: TypeAlias = NDArray[np.uint8]  # [row, column, channel], or a batch of those
+
+
+def fit_within(longest: int, width: float, height: float) -> tuple[int, int]:
+    """The size of the same shape whose longer side is `longest`."""
+    scale = longest / max(width, height)
+    return max(1, round(width * scale)), max(1, round(height * scale))
