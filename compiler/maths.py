@@ -3,19 +3,13 @@
 import math
 
 from . import trace as p
-from .ops import LARGEST, TINY, clamp, op
+from .ops import LARGEST, TINY, fraction, held, op, smooth
 from .portable import polynomial
-from .trace import Value, fma
+from .trace import Value
 
 _LARGEST_SIDE = 2.0**63  # two such squares still fit a float
 # atan(a) / a on 0..1, in powers of a^2 from the highest.
 _ARCTANGENT = (-0.0117212, 0.05265332, -0.11643287, 0.19354346, -0.33262347, 0.99997726)
-
-
-def eased(amount: Value) -> Value:
-    """From 0 to 1 as the amount does, and flat at both ends."""
-    held = clamp(amount, 0.0, 1.0)
-    return held * held * fma(held, -2.0, 3.0)
 
 
 @op(commutative=True)
@@ -40,7 +34,7 @@ def floor(a: Value) -> Value:
 
 @op()
 def fract(a: Value) -> Value:
-    return a - p.floor(a)
+    return fraction(a)
 
 
 @op()
@@ -53,9 +47,9 @@ def exp(a: Value) -> Value:
     return p.exp2(p.limit(a * math.log2(math.e), math.log2(LARGEST)))
 
 
-@op()
+@op(noun="step")
 def smoothstep(a: Value, low: Value, high: Value) -> Value:
-    return eased((a - low) / p.maximum(high - low, TINY))
+    return smooth(held((a - low) / p.maximum(high - low, TINY)))
 
 
 @op(commutative=True)

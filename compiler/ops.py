@@ -28,6 +28,19 @@ def clamp(value: Value, low: Operand, high: Operand) -> Value:
     return p.minimum(p.maximum(value, low), high)
 
 
+def fraction(a: Value) -> Value:
+    return a - p.floor(a)
+
+
+def smooth(a: Value) -> Value:
+    """From 0 to 1 as `a` does, and flat at both ends."""
+    return a * a * p.fma(a, -2.0, 3.0)
+
+
+def held(a: Value) -> Value:
+    return clamp(a, 0.0, 1.0)
+
+
 @op(commutative=True)
 def add(a: Value, b: Value) -> Value:
     return saturate(a + b)
@@ -87,7 +100,7 @@ def mix(a: Value, b: Value, amount: Value) -> Value:
     return clamp(a * (1.0 - weight) + b * weight, p.minimum(a, b), p.maximum(a, b))
 
 
-@op()
+@op(noun="step")
 def linstep(a: Value, low: Value, high: Value) -> Value:
     """0 up to `low`, 1 from `high`, and linear between."""
     return clamp((a - low) / p.maximum(high - low, TINY), 0.0, 1.0)

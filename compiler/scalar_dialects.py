@@ -148,5 +148,3 @@ C = Dialect(
     bits="uint32_t",
     qualifier="static inline ",
 )
-
-DIALECTS = {"glsl": GLSL, "godot": GODOT, "hlsl": HLSL, "c": C}

@@ -6,8 +6,8 @@ They are written in steps, so that work on constants, x alone or y alone leaves 
 import math
 
 from . import trace as p
-from .maths import eased, radius
-from .ops import TINY, cos, op, saturate, sin, step
+from .maths import radius
+from .ops import TINY, cos, held, op, saturate, sin, smooth, step
 from .trace import Value, fma
 
 _FAR = 2.0**20  # an oval's offsets and bend stop here, so that their products stay finite
@@ -70,7 +70,7 @@ def oval(
 
 @step
 def falling(a: Value, at: Value, per_blur: Value) -> Value:
-    return eased(fma(at - a, per_blur * 0.5, 0.5))
+    return smooth(held(fma(at - a, per_blur * 0.5, 0.5)))
 
 
 @op()

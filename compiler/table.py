@@ -7,14 +7,18 @@ calls to steps lowers to several, and each is shared and hoisted on its own.
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
-from .trace import Formula, Line, Value, trace
+from .trace import PRIMITIVES, Formula, Line, Value, trace
 
 Definition = Callable[..., Value]
+Relief = Literal["raised", "flat-topped"]
 
 # Node codes, as in include/program.h. The codes of ops follow them.
 CONSTANT, REFERENCE, X, Y, TIME, FIRST_OP = range(6)
 INPUTS = {"x": X, "y": Y, "t": TIME}
+SEED = "seed"  # an op with this parameter is a generator
+MAX_OPERANDS = 8  # of a step, as in include/program.h
 
 _STEP_CALL = "step:"
 _COSTLY_LINES = 40
@@ -27,10 +31,20 @@ class Op:
     expansion: Formula  # its lines name steps
     commutative: bool
     whole: tuple[str, ...] = ()  # parameters that are whole numbers, which blends never interpolate
+    noun: str = ""  # for what it draws, which starts its knobs' names
+    relief: Relief | None = None  # of a generator's cells, where their colour should not decide
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return self.expansion.parameters
 
     @cached_property
     def arity(self) -> int:
-        return len(self.expansion.parameters)
+        return len(self.parameters)
+
+    @property
+    def is_generator(self) -> bool:
+        return SEED in self.parameters
 
 
 @dataclass
@@ -42,25 +56,41 @@ class Table:
         """Such a step is compiled out of line, and a search keeps its results."""
         return len(self.steps[step].lines) >= _COSTLY_LINES
 
+    def _add_step(self, name: str, formula: Formula) -> None:
+        if name in self.steps:
+            raise ValueError(f"there is a step called {name} already")
+        if len(formula.parameters) > MAX_OPERANDS:
+            raise ValueError(f"{name} has over {MAX_OPERANDS} parameters; write it in steps")
+        if not all(line.name in PRIMITIVES for line in formula.lines):
+            raise ValueError(f"{name} must be written in primitives alone, or in steps alone")
+        self.steps[name] = formula
+
     def step(self, definition: Definition) -> Definition:
         """Register a machine instruction that several ops, or one op in stages, can call."""
-        self.steps[definition.__name__] = trace(definition)
+        self._add_step(definition.__name__, trace(definition))
         return lambda *operands: Value(_STEP_CALL + definition.__name__, operands)
 
     def op(
-        self, *, commutative: bool = False, whole: tuple[str, ...] = ()
+        self,
+        *,
+        commutative: bool = False,
+        whole: tuple[str, ...] = (),
+        noun: str = "",
+        relief: Relief | None = None,
     ) -> Callable[[Definition], Definition]:
         """Register an op of the language, written either in primitives or in steps."""
 
         def register(definition: Definition) -> Definition:
             name, formula = definition.__name__, trace(definition)
-            if not formula.lines[-1].name.startswith(_STEP_CALL):
-                self.steps[name] = formula
+            if name in self.ops:
+                raise ValueError(f"there is an op called {name} already")
+            if any(line.name in PRIMITIVES for line in formula.lines):
+                self._add_step(name, formula)
                 line = Line(name, tuple(range(len(formula.parameters))))
                 formula = Formula(formula.parameters, (line,))
             lines = (Line(at.name.removeprefix(_STEP_CALL), at.operands) for at in formula.lines)
-            expansion = Formula(formula.parameters, tuple(lines))
-            self.ops[name] = Op(name, FIRST_OP + len(self.ops), expansion, commutative, whole)
+            expansion, code = Formula(formula.parameters, tuple(lines)), FIRST_OP + len(self.ops)
+            self.ops[name] = Op(name, code, expansion, commutative, whole, noun or name, relief)
             return definition
 
         return register

@@ -40,7 +40,7 @@ class Aligner:
         prices = np.where(arities == arities[:, None], costs.mismatch, costs.arity).astype("f4")
         np.fill_diagonal(prices, 0)
         prices[CONSTANT, CONSTANT], prices[REFERENCE, REFERENCE] = costs.constant, costs.mismatch
-        whole = [sum(1 << op.expansion.parameters.index(name) for name in op.whole) for op in ops]
+        whole = [sum(1 << op.parameters.index(name) for name in op.whole) for op in ops]
         self._arrays = (
             pointer("float", prices),
             ffi.new("bool[]", [False] * FIRST_OP + [op.commutative for op in ops]),

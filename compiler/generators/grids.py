@@ -3,17 +3,9 @@
 import math
 
 from .. import trace as p
-from ..ops import op, step
+from ..ops import fraction, held, op, step
 from ..trace import Value, fma
-from .lattice import (
-    MAX_CELLS,
-    WHOLE,
-    fraction,
-    held,
-    packed,
-    place,
-    wrapped,
-)
+from .lattice import MAX_CELLS, WHOLE, packed, place, wrapped
 
 
 def _uneven(at: Value, cells: Value, amount: Value, phase: Value) -> Value:
@@ -50,7 +42,7 @@ def courses(
     return packed(name, p.minimum(to_end, to_side))
 
 
-@op(whole=WHOLE)
+@op(whole=WHOLE, noun="brick", relief="flat-topped")
 def bricks(
     dx: Value, dy: Value, across: Value, down: Value, seed: Value,
     bond: Value, disorder: Value, joints: Value,
@@ -76,7 +68,7 @@ def threads(
     return packed(p.unit(p.stir(thread)), height)
 
 
-@op(whole=WHOLE)
+@op(whole=WHOLE, relief="raised")
 def weave(
     dx: Value, dy: Value, across: Value, down: Value, seed: Value,
     twill: Value, balance: Value, sag: Value,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .. import trace as p
-from ..ops import clamp, step
+from ..ops import clamp, fraction, smooth, step
 from ..trace import Operand, Value, X, Y, fma
 
 MAX_CELLS = 4096
@@ -12,20 +12,8 @@ TOP = 0.9999
 WHOLE = ("across", "down", "seed")
 
 
-def fraction(a: Value) -> Value:
-    return a - p.floor(a)
-
-
-def smooth(a: Value) -> Value:
-    return a * a * fma(a, -2.0, 3.0)
-
-
 def lerp(a: Value, b: Value, amount: Operand) -> Value:
     return fma(b - a, amount, a)
-
-
-def held(a: Value) -> Value:
-    return clamp(a, 0.0, 1.0)
 
 
 def wrapped(whole: Value, count: Value) -> Value:

@@ -1,9 +1,8 @@
 """The ops that make layers of patterns, and light them."""
 
 from .. import trace as p
-from ..ops import TINY, op, saturate
+from ..ops import TINY, fraction, held, op, saturate, smooth
 from ..trace import Value, fma
-from .lattice import fraction, held, smooth
 
 
 @op(whole=("pattern",))

@@ -4,21 +4,9 @@ import math
 from collections.abc import Iterator
 
 from .. import trace as p
-from ..ops import clamp, op, step
+from ..ops import clamp, fraction, held, op, smooth, step
 from ..trace import Value, fma
-from .lattice import (
-    TOP,
-    WHOLE,
-    around,
-    between_corners,
-    fraction,
-    held,
-    lerp,
-    packed,
-    place,
-    smooth,
-    wrapped,
-)
+from .lattice import TOP, WHOLE, around, between_corners, lerp, packed, place, wrapped
 
 
 @step
@@ -94,7 +82,7 @@ def gabor_noise(
     return clamp(fma(between_corners(corners), 0.5, 0.5), 0.0, TOP)
 
 
-@op(whole=WHOLE)
+@op(whole=WHOLE, noun="wave")
 def waves(
     dx: Value, dy: Value, across: Value, down: Value, seed: Value,
     cycles: Value, angle: Value, spread: Value,
@@ -123,7 +111,7 @@ def streak_noise(
     return clamp(fma(between_corners(corners), 0.55, -0.985), 0.0, TOP)
 
 
-@op(whole=WHOLE)
+@op(whole=WHOLE, noun="streak")
 def streaks(
     dx: Value, dy: Value, across: Value, down: Value, seed: Value,
     lines: Value, angle: Value, spread: Value,
@@ -146,7 +134,7 @@ def contours(
     return packed(p.unit(p.stir(p.scramble(wrapped(ring, total)))), height)
 
 
-@op(whole=WHOLE)
+@op(whole=WHOLE, noun="ring")
 def rings(
     dx: Value, dy: Value, across: Value, down: Value, seed: Value,
     spacing: Value, swirl: Value, lean: Value,

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from .. import trace as p
-from ..ops import TINY, op, step
+from ..ops import TINY, held, op, step
 from ..trace import Operand, Value, fma
-from .lattice import WHOLE, around, held, lerp, packed, place
+from .lattice import WHOLE, around, lerp, packed, place
 
 
 @step
@@ -32,7 +32,7 @@ def nearest_cells(
     return packed(p.unit(p.stir(name)), lerp(edge, rounded, held(roundness)))
 
 
-@op(whole=WHOLE)
+@op(whole=WHOLE, noun="cell", relief="raised")
 def cells(
     dx: Value, dy: Value, across: Value, down: Value, seed: Value,
     jitter: Value, roundness: Value, variety: Value,
@@ -71,7 +71,7 @@ def topmost_dome(
     return _piled(p.sqrt(inside), top, depth)
 
 
-@op(whole=WHOLE)
+@op(whole=WHOLE, noun="shape")
 def scatter(
     dx: Value, dy: Value, across: Value, down: Value, seed: Value,
     size: Value, thinness: Value, depth: Value,
@@ -98,7 +98,7 @@ def topmost_shard(
     return _piled(p.sqrt(inside), top, depth)
 
 
-@op(whole=WHOLE)
+@op(whole=WHOLE, noun="shard", relief="raised")
 def shards(
     dx: Value, dy: Value, across: Value, down: Value, seed: Value,
     size: Value, sharpness: Value, depth: Value,

@@ -71,8 +71,7 @@ FORMULAS = {
     "stripes": lambda a, at, period: 0.5 + 0.5 * wave(np.cos)(2 * np.pi * (a - at) / size(period)),
 }
 # These are checked in materials/test_generators.py.
-PATTERNS = {"noise", "fractal", "waves", "cells", "scatter", "bricks", "weave", "relief", "coat"}
-PATTERNS |= {"streaks", "rings", "shards"}
+PATTERNS = {"relief", "coat", *(name for name, op in TABLE.ops.items() if op.is_generator)}
 
 
 def centres(width, height):

@@ -33,7 +33,7 @@ def shown(request):
 
 def sample_of(op):
     """A call that varies over the picture, within about 0..1."""
-    if "seed" in op.expansion.parameters:
+    if op.is_generator:
         arguments = ["mul(0.02, sin(mul(y, 9)))", 0.3, 23, 5, 77, 0.7, 0.4, 0.3]
         call = f"{op.name}({', '.join(map(str, arguments[: op.arity]))})"
         return f"layer(layer(0.4, fract({call}), 0.4), sin({call}), 0.1)"

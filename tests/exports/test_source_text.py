@@ -8,15 +8,21 @@ import pytest
 from PIL import Image
 
 import texgen
-from texgen import TexgenError
-from texgen.compiler import guards
+from texgen import TexgenError, surface
+from texgen.compiler import guards, scalar_dialects
 from texgen.compiler.ops import TABLE
 from texgen.compiler.portable import ROUTINES
 from texgen.compiler.trace import PRIMITIVES
-from texgen.exports.shaders import LANGUAGES
+
+DIALECTS = {
+    name: dialect
+    for name, dialect in vars(scalar_dialects).items()
+    if isinstance(dialect, scalar_dialects.Dialect)
+}
+LANGUAGES = [name for name, known in texgen.EXPORT_FORMATS.items() if known.text]
 
 
-@pytest.mark.parametrize("dialect", LANGUAGES.values(), ids=list(LANGUAGES))
+@pytest.mark.parametrize("dialect", DIALECTS.values(), ids=list(DIALECTS))
 def test_no_primitive_is_missing_from_a_dialect(dialect):
     used = {line.name for routine in ROUTINES.values() for line in routine.lines}
     assert set(PRIMITIVES) | used - set(ROUTINES) <= set(dialect.spellings)
@@ -86,3 +92,9 @@ def test_bad_requests_are_explained(refusal):
     assert list(Path().iterdir()) == [Path("tree.json")]
     with pytest.raises(TexgenError, match="no option 'colour'"):
         texgen.export(texgen.load("tree.json"), "c", "tree.c", colour=True)
+
+
+def test_godots_depth_starts_at_the_heights_own(lit_wall):
+    text = texgen.export_text(lit_wall, "godot", height=True)
+    default = float(re.search(r"uniform float texgen_depth .* = (\S+);", text)[1])
+    assert default == pytest.approx(surface.height(lit_wall).notes["depth"], abs=1e-4)

@@ -3,11 +3,11 @@ import pytest
 
 import texgen
 from texgen.compiler import numpy_dialect
+from texgen.compiler.ops import TABLE
 from texgen.native.lower import lower
 from texgen.native.workers import Workers
 
-GENERATORS = ["fractal", "waves", "streaks", "rings"]
-GENERATORS += ["cells", "scatter", "shards", "bricks", "weave"]
+GENERATORS = [name for name, op in TABLE.ops.items() if op.is_generator and name != "noise"]
 WARP = "mul(0.03, noise(0, 0, 3, 2, 9))"
 
 

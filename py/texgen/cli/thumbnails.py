@@ -54,7 +54,7 @@ class Thumbnails:
         if subject != self._shown and (best := progress.best_texture()) is not None:
             self._shown = subject
             height, width = progress.target.shape[:2]
-            panels = 2 + previews.tiles(best)
+            panels = 2 + best.is_seamless
             across = (self._console.width // panels - len(_GAP)) / width
             down = 2 * (self._console.height - other_lines - 2) / height
             side = min(int(min(across, down) * max(width, height)), _GREATEST_SIDE)

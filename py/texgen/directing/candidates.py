@@ -6,9 +6,10 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from ..compiler.generators.lattice import MAX_CELLS
+from ..compiler.table import SEED
 from ..trees.graph import Graph
 from .roles import Measure, Role, role_of
-from .survey import SEED, Survey, parameters
+from .survey import Survey, parameters
 
 _LAST_SEED = 999
 _LARGEST_VALUE = 1e4  # a larger number is no knob that anyone could turn

@@ -4,14 +4,12 @@ from collections.abc import Hashable
 from typing import Literal, NamedTuple, TypeAlias
 
 from ..compiler.ops import TABLE
-from .survey import SEED, Survey, is_generator, parameters
+from ..compiler.table import SEED
+from .survey import Survey, parameters
 
 Measure: TypeAlias = Literal["count", "fraction", "size", "place", "angle", "weight"]
 
 _OFFSETS, _COUNTS = ("dx", "dy"), {"across": "columns", "down": "rows"}
-_NOUNS = {"bricks": "brick", "cells": "cell", "waves": "wave", "scatter": "shape"}
-_NOUNS |= {"shards": "shard", "streaks": "streak", "rings": "ring"}
-_NOUNS |= {"linstep": "step", "smoothstep": "step"}
 _CHANNELS = ("red", "green", "blue")
 
 # Numbers that the colour knobs cover, or that only shuffle what is there.
@@ -70,7 +68,7 @@ def _of_pattern(
     op, arguments = survey.calls[generator]
     given = zip(arguments, parameters(op), strict=True)
     owner = tuple(each for each, parameter in given if parameter in TABLE.ops[op].whole)
-    return Role(_NOUNS.get(op, op), owner, word, measure, appeal)
+    return Role(TABLE.ops[op].noun, owner, word, measure, appeal)
 
 
 def _of_generator(survey: Survey, call: str, parameter: str) -> Role:
@@ -125,14 +123,14 @@ def role_of(survey: Survey, call: str, parameter: str) -> Role | None:
         return None
     if op == "layer":
         return _of_layer(survey, call)
-    if is_generator(op):
+    if TABLE.ops[op].is_generator:
         return _of_generator(survey, call, parameter)
     if "pattern" in parameters(op) and (pattern := survey.patterns.get(call)):
         return _of_finish(survey, call, parameter, pattern)
     appeal = 0.3 if survey.patterns else 1.0  # a material is best directed by its patterns
     if len(parameter) > 1:
         word, measure = _WORDS.get(parameter, (parameter, "weight"))
-        return Role(_NOUNS.get(op, op), call, word, measure, appeal)
+        return Role(TABLE.ops[op].noun, call, word, measure, appeal)
     words = _IN_A_WAVE if use in ("sin.a", "cos.a") else _ARITHMETIC
     channels = survey.channels[call]
     noun = _CHANNELS[min(channels)] if len(channels) == 1 else ""

@@ -6,16 +6,11 @@ from ..compiler.ops import TABLE
 from ..compiler.table import INPUTS
 from ..trees.graph import Graph
 
-SEED = "seed"
 _FEWEST_KNOTS = 3
 
 
 def parameters(op: str) -> tuple[str, ...]:
-    return TABLE.ops[op].expansion.parameters
-
-
-def is_generator(op: str) -> bool:
-    return SEED in parameters(op)
+    return TABLE.ops[op].parameters
 
 
 def constant(graph: Graph, name: str) -> float | None:
@@ -83,5 +78,5 @@ class Survey:
         op, arguments = self.calls[name]
         given = dict(zip(parameters(op), arguments, strict=True))
         shown = given["a"] if op in ("mix", "fract") else given.get("pattern", "")
-        if is_generator(op) or shown in self.patterns:
+        if TABLE.ops[op].is_generator or shown in self.patterns:
             self.patterns[name] = self.patterns.get(shown, name)

@@ -6,7 +6,7 @@ one that it came from, and offers the same knobs. A shader has uniforms in place
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 import numpy as np
@@ -29,14 +29,6 @@ def single(value: float) -> str:
     return repr(float(np.float32(value)))
 
 
-def _rebuilt(graph: Graph, rebuild: Callable[[str, str, list[str]], str]) -> list[str]:
-    """The outputs, made anew from each call's name, its op and its new arguments."""
-    new: dict[str, str] = {}
-    for name, (op, arguments) in graph.beneath(graph.outputs).items():
-        new[name] = rebuild(name, op, [new.get(each, each) for each in arguments])
-    return [new.get(root, root) for root in graph.outputs]
-
-
 def moved(graph: Graph, offsets: Iterable[tuple[Candidate, str]]) -> list[str]:
     """The graph's outputs, with each knob's arguments moved by its offset."""
     changes = defaultdict(list)
@@ -49,7 +41,7 @@ def moved(graph: Graph, offsets: Iterable[tuple[Candidate, str]]) -> list[str]:
             arguments[argument] = graph.call("layer", arguments[argument], *change)
         return graph.call(op, *arguments)
 
-    return _rebuilt(graph, rebuild)
+    return graph.rebuilt(graph.outputs, rebuild)
 
 
 def _is_move(graph: Graph, op: str, arguments: Sequence[str]) -> bool:
@@ -65,7 +57,7 @@ def settled(graph: Graph) -> list[str]:
         change = np.clip(float(arguments[1]) * float(arguments[2]), -LARGEST, LARGEST)
         return graph.call("add", arguments[0], single(change))
 
-    return _rebuilt(graph, rebuild)
+    return graph.rebuilt(graph.outputs, rebuild)
 
 
 def unmoved(graph: Graph, roots: Sequence[str]) -> tuple[list[str], dict[tuple[str, int], float]]:

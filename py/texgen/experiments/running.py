@@ -110,7 +110,7 @@ def _require_same(folder: Path, run: PlannedRun) -> None:
     """A run that is there already must be the one that the plan asks for."""
     if not (folder / folders.CONFIG).exists():
         return
-    stored = configs.resolve(configs.read(folder / folders.CONFIG))
+    stored = session.stored_settings(folder)
     changed = checkpoint.changed_keys(checkpoint.identity(stored), run.settings)
     if stored.fit_colour != run.settings.fit_colour:
         changed.append("fit_colour")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import files
+from ..compiler.scalar_dialects import GLSL, GODOT, HLSL, C, Dialect
 from ..errors import TexgenError
 from ..files import PathLike
 from ..trees.texture import Texture
@@ -25,8 +26,8 @@ class Format(NamedTuple):
         return [each.name for each in parameters if each.kind == each.KEYWORD_ONLY]
 
 
-def _source_code(language: str, suffix: str, summary: str) -> Format:
-    text = partial(shaders.source, language)
+def _source_code(wrapper: str, dialect: Dialect, suffix: str, summary: str) -> Format:
+    text = partial(shaders.source, wrapper, dialect)
 
     def write(texture: Texture, out: Path, **options: Any) -> list[Path]:
         files.write(out, text(texture, **options))
@@ -36,11 +37,11 @@ def _source_code(language: str, suffix: str, summary: str) -> Format:
 
 
 EXPORT_FORMATS: dict[str, Format] = {
-    "glsl": _source_code("glsl", ".glsl", "A function for GLSL 3.30 and ES 3.00"),
-    "shadertoy": _source_code("shadertoy", ".frag", "A whole Shadertoy image"),
-    "godot": _source_code("godot", ".gdshader", "A spatial shader for Godot 4"),
-    "hlsl": _source_code("hlsl", ".hlsl", "HLSL for a Custom Function node in Unity"),
-    "c": _source_code("c", ".c", "One C99 file"),
+    "glsl": _source_code("glsl", GLSL, ".glsl", "A function for GLSL 3.30 and ES 3.00"),
+    "shadertoy": _source_code("shadertoy", GLSL, ".frag", "A whole Shadertoy image"),
+    "godot": _source_code("godot", GODOT, ".gdshader", "A spatial shader for Godot 4"),
+    "hlsl": _source_code("hlsl", HLSL, ".hlsl", "HLSL for a Custom Function node in Unity"),
+    "c": _source_code("c", C, ".c", "One C99 file"),
     "pbr": Format("", "A folder of maps for a physically based material", pbr.write),
     "glb": Format(".glb", "Those maps on a mesh, as glTF 2.0", glb.write),
 }

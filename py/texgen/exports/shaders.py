@@ -14,7 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from .. import __version__, surface
 from ..compiler import printer
 from ..compiler.printer import Function
-from ..compiler.scalar_dialects import GLSL, GODOT, HLSL, C, Dialect, decimal
+from ..compiler.scalar_dialects import Dialect, decimal
 from ..directing import wiring
 from ..directing.knob import Knob, levels_of
 from ..directing.panel import panel_of
@@ -26,13 +26,6 @@ from ..trees.texture import Texture
 
 MAX_STEPS = 20_000
 
-LANGUAGES: dict[str, Dialect] = {
-    "glsl": GLSL,
-    "shadertoy": GLSL,
-    "godot": GODOT,
-    "hlsl": HLSL,
-    "c": C,
-}
 DEFAULT_NAME = "texgen"
 
 _NAME = re.compile(r"(?!(gl|tg)(_|$))[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
@@ -101,7 +94,12 @@ def _wrappers() -> Environment:
 
 
 def source(
-    language: str, texture: Texture, *, height: bool = False, name: str = DEFAULT_NAME
+    wrapper: str,
+    dialect: Dialect,
+    texture: Texture,
+    *,
+    height: bool = False,
+    name: str = DEFAULT_NAME,
 ) -> str:
     """`height` adds the unlit colour and the height. Every public name starts with `name`."""
     if len(name) > _LONGEST_NAME or not _NAME.fullmatch(name):
@@ -115,7 +113,7 @@ def source(
             "render it instead"
         )
     functions, inputs, depth = _shader(texture, height)
-    code = printer.source(LANGUAGES[language], functions)
+    code = printer.source(dialect, functions)
     taken = {part: printer.used_inputs(function) for part, function in functions.items()}
     facts: dict[str, Any] = {
         "version": __version__,
@@ -129,8 +127,8 @@ def source(
         "depth": round(depth, 4),
         "aspect": texture.aspect,
         "sides": [side / max(texture.aspect) for side in texture.aspect],
-        "literal": LANGUAGES[language].literal,
+        "literal": dialect.literal,
     }
-    text = _wrappers().get_template(f"{language}.jinja").render(facts)
+    text = _wrappers().get_template(f"{wrapper}.jinja").render(facts)
     # Two exports can share a program when their helpers are named apart too.
     return text if name == DEFAULT_NAME else re.sub(r"\btg_", f"tg_{name}_", text)

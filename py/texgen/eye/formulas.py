@@ -74,9 +74,7 @@ def _numbers(texture: Texture) -> list[list[int]]:
     groups: dict[object, list[int]] = defaultdict(list)
     listed, stack = nodes(texture), list[int]()
     for node in listed:
-        for name in reversed(
-            TABLE.ops[node.name].expansion.parameters if node.name in TABLE.ops else ()
-        ):
+        for name in reversed(TABLE.ops[node.name].parameters if node.name in TABLE.ops else ()):
             argument = listed[stack.pop()]
             if argument.value and (node.name, name) not in _COLOURING:
                 groups[node.name, name, argument.value].append(argument.position)
@@ -104,7 +102,7 @@ def mutants(
     """Children that differ from the parent by an amount that follows the strength."""
     tried = count * _MUTANTS_TRIED
     genomes = _nudged(parent, tried, strength, rng)
-    if not parent.notes.get("seamless"):  # a new subtree would bring in raw x and y
+    if not parent.is_seamless:  # a new subtree would bring in raw x and y
         regrown = Batch.of(genomes[::2])
         genomes[::2] = _breeder().mutate(regrown, random_keys(rng, len(regrown))).genomes()
     candidates = [Texture(at, parent.ramp, parent.aspect) for at in dict.fromkeys(genomes)]

@@ -70,7 +70,7 @@ def ancestry(*textures: Texture) -> list[bytes]:
 def descended(children: Sequence[Texture], *parents: Texture) -> list[Texture]:
     """Children without recipes, with notes of what they inherit."""
     inherited: dict[str, object] = {}
-    if all(parent.notes.get("seamless") for parent in parents):
+    if all(parent.is_seamless for parent in parents):
         inherited["seamless"] = True
     if genomes := ancestry(*parents):
         inherited["ancestors"] = list(map(recipe.to_text, recipe.unpack(genomes)))

@@ -201,6 +201,12 @@ def encode(
         encode_with_pillow(to_image(pixels), file, image_format)
 
 
+def as_png(pixels: Pixels) -> bytes:
+    with io.BytesIO() as file:
+        encode(pixels, file, "PNG")
+        return file.getvalue()
+
+
 def is_ours(path: Path) -> bool:
     """Whether this is a picture that texgen wrote."""
     with suppress(OSError, SyntaxError, ValueError), path.open("rb") as file:

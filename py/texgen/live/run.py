@@ -161,7 +161,7 @@ class LiveRun:
 
         If any could, the search is resumed, with a further budget if too little is left.
         """
-        settings = configs.resolve(configs.read(self.folder / names.CONFIG))
+        settings = session.stored_settings(self.folder)
         entries = [entry_of(texture, settings) for texture in textures]
         if genomes := list(dict.fromkeys(genome for at in entries for genome in at.genomes)):
             self._helm.waiting += genomes

@@ -5,12 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..engine.loop import SearchState
 from ..errors import TexgenError
 from ..imaging import images
-from ..runs import checkpoint, records, results
-from ..runs import config as configs
 from ..runs import folder as names
+from ..runs import records, results, session
 from ..runs.session import Progress
 from ..trees import treefile
 from .snapshot import MAX_OCCUPANTS, Map, Occupant, Snapshot, key_of, picture_of, snapshot_of
@@ -18,12 +16,9 @@ from .snapshot import MAX_OCCUPANTS, Map, Occupant, Snapshot, key_of, picture_of
 
 def progress_in(folder: Path) -> Progress:
     """As of the last checkpoint, or of the start."""
-    settings = configs.resolve(configs.read(folder / names.CONFIG))
+    settings = session.stored_settings(folder)
     target = images.read(folder / names.TARGET, settings.size)
-    state, seconds = SearchState.empty(settings), 0.0
-    if (folder / names.CHECKPOINT).exists():
-        state, seconds = checkpoint.load(folder / names.CHECKPOINT, settings, target)
-    return Progress(folder, settings, state, seconds, target)
+    return Progress(folder, settings, *session.last_saved(folder, settings, target), target)
 
 
 def _map(record: records.Record, island: records.Island) -> Map:

@@ -18,10 +18,6 @@ _GAP, _LINE = 8, 22
 _PAPER, _INK, _FAINT = "#ffffff", "#1c1c1c", "#666666"
 
 
-def tiles(texture: Texture) -> bool:
-    return bool(texture.notes.get("seamless"))
-
-
 def full_size(target: Pixels, settings: Settings) -> tuple[int, int]:
     """The target's, or for a material one at which its fine grain does not alias."""
     scale = _MATERIAL_ZOOM if settings.is_material and len(target) <= 256 else 1
@@ -35,7 +31,7 @@ def views(target: Pixels, best: Texture, side: int, settings: Settings) -> dict[
     detail = fit_within(max(side, min(max(full_size(target, settings)), 4 * side)), *shape)
     picture = render_many([best], detail, 1, settings.backend_to_show)[0]
     shown = {"target": target, "best": picture}
-    if tiles(best):
+    if best.is_seamless:
         shown[f"tiled {_TILES} x {_TILES}"] = np.tile(picture, (_TILES, _TILES, 1))
     return {caption: images.resized(pixels, width, height) for caption, pixels in shown.items()}
 

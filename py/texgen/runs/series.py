@@ -16,7 +16,6 @@ from ..files import PathLike
 from ..imaging import images
 from ..imaging.images import ImageSource
 from ..trees import treefile
-from . import config as configs
 from . import evolving, previews, session
 from . import folder as folders
 from .results import Run
@@ -63,7 +62,7 @@ def _draw_sheet(folder: Path, names: list[str]) -> Path | None:
         name: (
             images.read(folder / name / folders.TARGET),
             treefile.load(folder / name / folders.BEST),
-            configs.resolve(configs.read(folder / name / folders.CONFIG)),
+            session.stored_settings(folder / name),
         )
         for name in names
         if (folder / name / folders.SUMMARY).exists()

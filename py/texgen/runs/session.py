@@ -1,6 +1,5 @@
 """Drives a search in its folder: checkpoints as it goes, and results however it ends."""
 
-import io
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -88,24 +87,32 @@ def config_text(settings: Settings) -> str:
     return configs.dumps(stored)
 
 
+def stored_settings(folder: Path) -> Settings:
+    return configs.resolve(configs.read(folder / folders.CONFIG))
+
+
 def store_config(folder: Path, settings: Settings) -> None:
     files.write(folder / folders.CONFIG, config_text(settings), durable=True)
 
 
 def begin(folder: Path, settings: Settings, target: Pixels) -> None:
     """Make an empty folder a run. From the moment that it has a config, it can be resumed."""
-    picture = io.BytesIO()
-    images.encode(target, picture, "PNG")
-    folders.require_empty(folder, picture.getvalue())
-    files.write(folder / folders.TARGET, picture.getvalue(), durable=True)
+    picture = images.as_png(target)
+    folders.require_empty(folder, picture)
+    files.write(folder / folders.TARGET, picture, durable=True)
     store_config(folder, settings)
 
 
-def restore(folder: Path, settings: Settings, target: Pixels) -> tuple[SearchState, float]:
+def last_saved(folder: Path, settings: Settings, target: Pixels) -> tuple[SearchState, float]:
     """The last checkpoint's state and seconds, or the start."""
-    state, seconds = SearchState.empty(settings), 0.0
     if (folder / folders.CHECKPOINT).exists():
-        state, seconds = checkpoint.load(folder / folders.CHECKPOINT, settings, target)
+        return checkpoint.load(folder / folders.CHECKPOINT, settings, target)
+    return SearchState.empty(settings), 0.0
+
+
+def restore(folder: Path, settings: Settings, target: Pixels) -> tuple[SearchState, float]:
+    """Where to go on from. What a killed run left half written is removed."""
+    state, seconds = last_saved(folder, settings, target)
     done = max(state.evaluations, results.outcome_in(folder).evaluations)
     if settings.evaluations is not None and settings.evaluations < done:
         raise TexgenError(f"{folder} has made {done:,} evaluations already; ask for more")

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -26,12 +25,6 @@ MAX_WEBP_MEGAPIXELS = 300  # in all frames: its encoder holds the whole file in 
 
 _PALETTE_SAMPLE = 128  # pixels a side
 _PIXELS_IN_FLIGHT = 1 << 24
-
-
-def _png(pixels: Pixels) -> bytes:
-    with BytesIO() as file:
-        images.encode(pixels, file, "PNG")
-        return file.getvalue()
 
 
 def _paletted(pixels: Pixels) -> Image.Image:
@@ -152,4 +145,4 @@ def save_morph(
         with files.replacing(path) as file:
             _Film(drawn(), frames).save(file, "WEBP", save_all=True, lossless=True, **options)
     else:
-        _write_folder(in_parallel(_png, drawn(), encoders), Path(path), frames)
+        _write_folder(in_parallel(images.as_png, drawn(), encoders), Path(path), frames)

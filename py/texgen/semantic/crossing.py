@@ -95,7 +95,7 @@ def cross_many(
     if align not in OPERATORS:
         raise unknown("alignment", align, OPERATORS)
     listed, breeder = [int(checked_seed(seed)) for seed in seeds], _breeder()
-    tiles = all(parent.notes.get("seamless") for parent in (a, b))
+    tiles = all(parent.is_seamless for parent in (a, b))
     if align == "subtree":
         recipients, donors = (Batch.of([parent.genome] * len(listed)) for parent in (a, b))
         genomes = breeder.cross(recipients, donors, np.array(listed, np.uint64)).genomes()

@@ -37,7 +37,7 @@ def describe(workspace: Workspace, key: str) -> dict[str, object]:
         "aspect": texture.aspect,
         "formula": str(texture),
         "nodes": len(texture),
-        "isSeamless": bool(texture.notes.get("seamless")),
+        "isSeamless": texture.is_seamless,
         "hasTime": texgen.still(texture, 0) != texture,
         "knobs": texgen.knobs(texture),
     }

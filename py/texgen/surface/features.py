@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
+from ..compiler.ops import TABLE
+from ..compiler.table import Relief
 from ..trees.graph import Graph
 
 _Sides: TypeAlias = frozenset[tuple[str, int]]  # weights of blends, each with 0 or 1
 
 _MAX_FEATURES = 128  # each takes two small drawings to measure
 _MAX_BLENDS = 32  # within one another
-_ALWAYS_RAISED = ("cells", "shards", "bricks", "weave")
 _COLOURING = {"coat": 1, "relief": 0, "noise": 0}  # how many arguments do more than shape
 _DOME = 2  # the rise to the middle of a stone, where its bevel rises by 1
 _UNEVENNESS, _SHUFFLE = 0.3, 0.618034  # of the cells' own heights
@@ -24,11 +25,11 @@ class Feature(NamedTuple):
     is_solid: bool = False  # it is made of things, such as stones or bricks, and not of marks
 
 
-def _generator(graph: Graph, pattern: str) -> str:
+def _relief(graph: Graph, pattern: str) -> Relief | None:
     """A crossover mixes patterns, and then the first speaks for all."""
     while pattern in graph.calls and graph.calls[pattern].op == "mix":
         pattern = graph.calls[pattern].arguments[0]
-    return graph.calls[pattern].op if pattern in graph.calls else ""
+    return TABLE.ops[graph.calls[pattern].op].relief if pattern in graph.calls else None
 
 
 def _layers(
@@ -44,13 +45,13 @@ def _layers(
     }
     for pattern, uses in coats.items():
         _, _, mask, cover, *_ = next(iter(uses.values()))
-        generator, is_solid = _generator(graph, pattern), mean(cover) > 0.05
+        relief, is_solid = _relief(graph, pattern), mean(cover) > 0.05
         if pattern not in graph.beneath([mask]):
             mask = graph.call("relief", pattern, 0, 1)
-        rise, dome = bevels.get(pattern, mask), _DOME * (is_solid and generator != "bricks")
+        rise, dome = bevels.get(pattern, mask), _DOME * (is_solid and relief != "flat-topped")
         shape = graph.call("coat", 0, pattern, rise, 0, 1, dome, _UNEVENNESS, _SHUFFLE)
         absent = {name: arguments[0] for name, arguments in uses.items()}
-        yield Feature(shape, absent, is_solid or generator in _ALWAYS_RAISED, is_solid)
+        yield Feature(shape, absent, is_solid or relief is not None, is_solid)
 
 
 def _exposures(graph: Graph, flat: str) -> dict[str, _Sides]:

@@ -138,5 +138,5 @@ def height(texture: Texture, backend: str = "auto") -> Texture:
     root, depth = _height_at(graph, backend, 0)
     if is_morph:
         root = graph.call("mix", root, _height_at(graph, backend, 1)[0], "t")
-    notes = {"depth": depth, "seamless": bool(texture.notes.get("seamless"))}
+    notes = {"depth": depth, "seamless": texture.is_seamless}
     return Texture(graph.genome([root]), None, texture.aspect, notes)

@@ -1,6 +1,6 @@
 """A texture as named calls, for rewriting it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -57,15 +57,25 @@ class Graph:
                 needed.update(call.arguments)
         return {name: call for name, call in self.calls.items() if name in needed}
 
-    def substituted(self, roots: Sequence[str], changes: Mapping[str, str]) -> list[str]:
-        """The roots, with some calls standing aside for one of their arguments or for a number."""
+    def rebuilt(
+        self, roots: Sequence[str], rebuild: Callable[[str, str, list[str]], str]
+    ) -> list[str]:
+        """The roots, made anew from each call's name, its op and its new arguments."""
         new: dict[str, str] = {}
         for name, (op, arguments) in self.beneath(roots).items():
-            if name in changes:
-                new[name] = new.get(changes[name], changes[name])
-            else:
-                new[name] = self.call(op, *(new.get(old, old) for old in arguments))
+            new[name] = rebuild(name, op, [new.get(old, old) for old in arguments])
         return [new.get(root, root) for root in roots]
+
+    def substituted(self, roots: Sequence[str], changes: Mapping[str, str]) -> list[str]:
+        """The roots, with some calls standing aside for one of their arguments or for a number."""
+
+        def rebuild(name: str, op: str, arguments: list[str]) -> str:
+            if name not in changes:
+                return self.call(op, *arguments)
+            new = dict(zip(self.calls[name].arguments, arguments, strict=True))
+            return new.get(changes[name], changes[name])
+
+        return self.rebuilt(roots, rebuild)
 
     def genome(self, roots: Sequence[str]) -> bytes:
         calls = self.beneath(roots).items()

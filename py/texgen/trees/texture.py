@@ -68,6 +68,10 @@ class Texture:
         trees, shared = expressions.write(self.genome)
         return "\n".join([*(f"{name} = {text}" for name, text in shared.items()), *trees])
 
+    @property
+    def is_seamless(self) -> bool:
+        return bool(self.notes.get("seamless"))
+
     @cached_property
     def baked(self) -> bytes:
         """A genome that draws the texture, with its ramp as ordinary ops."""
