@@ -83,7 +83,7 @@ def export(
     if out == Path("-"):
         print(formats.export_text(texture, to, **options), end="")
         return
-    out = out or Path(tree.stem + chosen.suffix)
+    out = out or formats.default_path(tree, chosen)
     if realpath(out) == realpath(tree):
         raise TexgenError(f"{out} is the tree file itself; name another file with -o")
     with bar_if_slow() as progress:

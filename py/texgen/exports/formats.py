@@ -1,5 +1,6 @@
 """The export formats. A new one is a row of `EXPORT_FORMATS`."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from inspect import signature
@@ -12,6 +13,9 @@ from ..errors import TexgenError
 from ..files import PathLike
 from ..trees.texture import Texture
 from . import glb, pbr, shaders
+
+# An export names its maker and the version near its start.
+_SIGNATURE, _SIGNED_BYTES = re.compile(rb"texgen \d+\.\d"), 100
 
 
 class Format(NamedTuple):
@@ -56,6 +60,19 @@ def format_named(to: str, options: dict[str, Any]) -> Format:
             known = ", ".join(found.options)
             raise TexgenError(f"the {to} format has no option {option!r}; it takes {known}")
     return found
+
+
+def default_path(tree: Path, chosen: Format) -> Path:
+    """Named after the tree, in the current folder. Only an earlier export may lie there."""
+    path = Path(tree.stem + chosen.suffix)
+    with files.explained("write", path):
+        if path.is_file():
+            with path.open("rb") as file:
+                if not _SIGNATURE.search(file.read(_SIGNED_BYTES)):
+                    raise TexgenError(
+                        f"{path} exists and is not an export; remove it, or name the output with -o"
+                    )
+    return path
 
 
 def export(texture: Texture, to: str, out: PathLike, **options: Any) -> list[Path]:
