@@ -66,7 +66,10 @@ def _crossings(
     along_x, along_y = p.cos(turn), p.sin(turn)
     for dx, dy, r in around(u, v, across, down, salt, False):
         sway, x, y = (next(r) - 1.5) * spread, dx / shape, dy * shape
-        yield dx, dy, fma(sway, y * along_x - x * along_y, fma(x, along_x, y * along_y)), r
+        ahead, aside = fma(x, along_x, y * along_y), y * along_x - x * along_y
+        # `sway` is the tangent of half the corner's own turn, which spares a sine and a cosine.
+        turned = fma(ahead, 1.0 - sway * sway, aside * (sway + sway)) / fma(sway, sway, 1.0)
+        yield dx, dy, turned, r
 
 
 @step

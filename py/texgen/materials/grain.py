@@ -22,7 +22,7 @@ from ..trees.texture import Texture, parse
 
 FINER_OCTAVES = 3
 _CELLS_A_PIXEL = 5 / 8  # of the noise that fills the finest octave of a picture
-_MOST, _SHARE = 0.25, 0.6  # of the brightness, and of the contrast, for each octave
+_MOST, _SHARE = 0.25, 0.6  # of the brightness, and of the contrast at the first octave
 _LEAST_AGREEMENT = 0.2  # of slopes, for grain to have a direction
 
 
@@ -67,7 +67,7 @@ class _Lie(NamedTuple):
         cells = max(1, round(side * _CELLS_A_PIXEL / max(self.length, 1)))
         if not self.length:
             return f"noise(0, 0, {cells}, {cells}, {seed})"
-        form = f"{(np.log2(self.length) - 1) / 4:.3f}, {self.angle}, {1.5 / self.length:.3f}"
+        form = f"{(np.log2(self.length) - 1) / 4:.3f}, {self.angle}, {0.75 / self.length:.3f}"
         return f"layer(-2, streaks(0, 0, {cells}, {cells}, {seed}, {form}), 4)"
 
 
@@ -106,8 +106,8 @@ def added(
     lacking = np.sqrt((np.square(detail) - np.square(own[: len(detail)])).clip(0))
     # Noise has coarse parts too, and they must not swamp what the search has fitted.
     grey = doubled.mean(axis=2)
-    most = min(_MOST, _SHARE * grey.std() / (grey.mean() + 8))
-    amounts = (lacking / _unit_strength(backend)).clip(0, most).round(3)
+    bearable = _SHARE * grey.std() / (grey.mean() + 8) * 2.0 ** np.arange(len(detail))
+    amounts = (lacking / _unit_strength(backend)).clip(0, bearable.clip(0, _MOST)).round(3)
     factor = "1"
     for octave in np.flatnonzero(amounts).tolist():
         noise = lie.noise(2 * side << octave, 900 + octave)

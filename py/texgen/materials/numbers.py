@@ -52,11 +52,11 @@ def _limit_fineness(layers: Named, side: int, softness: float) -> None:
     most = [
         (0.17 * side / finest) ** 1.5,
         (0.39 * _SIDE / finest - 0.5) / 4,
-        np.log2(0.45 * _SIDE / finest) / 4,
+        np.log2(0.7 * _SIDE / finest / 2) / 4,
         (0.3 * _SIDE / finest - 1) / 7,
     ]
     own *= np.select(kinds, most, 1).clip(0, 1)
-    steepness: list[Numbers | float] = [0.6, 1 + 8 * own, 0.5 * 16**own, 3 + 21 * own]
+    steepness: list[Numbers | float] = [0.6, 1 + 8 * own, 0.35 * 16**own, 3 + 21 * own]
     pixel = finest / side * np.select(kinds, steepness, 2)
     # An edge sharpens about its middle, so a line keeps its weight.
     middle = layers["low"] + layers["width"] / 2 + pixel / 4

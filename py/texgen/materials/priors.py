@@ -12,7 +12,7 @@ from .recipe import GENE, LAYER, Numbers, Recipes, in_use, layer_counts, layers_
 from .styles import CLUTTER, IS_STRUCTURE, STYLES, styles_of
 
 _HANDICAP = 0.25  # of a style, in a photo without its sign
-_RELIEF_COST = 0.06
+_RELIEF_COST = 0.1
 
 
 def head_starts(target: Pixels) -> Numbers:

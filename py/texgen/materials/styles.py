@@ -59,8 +59,12 @@ _MARKINGS = {
     "veins": Style("fractal", _LINES | _cells(2, 24) | {
         "a": (0.2, 0.8), "b": 1, "c": 0, "patchy": (0, 0.1), "ragged": (0, 0.03),
     }, -0.1),
-    "stripes": Style("waves", _SMOOTH | {"a": (0.05, 1), "c": (0, 0.6), "warp": (0, 0.4)}, 0.1),
-    "fibres": Style("streaks", _SMOOTH | _cells(1, 20) | {"c": (0, 0.5), "warp": (0, 0.5)}, 0.1),
+    "stripes": Style("waves", _SMOOTH | {"a": (0.05, 1), "c": (0, 0.3), "warp": (0, 0.4)}, 0.1),
+    "fibres": Style("streaks", _SMOOTH | _cells(1, 20) | {"c": (0, 0.3), "warp": (0, 0.5)}, 0.1),
+    "tangle": Style("streaks", _FLAT | _cells(6, 28) | {
+        "a": (0.6, 1), "c": (0.5, 1), "warp": (0, 0.5), "low": (0.4, 0.7), "width": (0.1, 0.5),
+        "bevel": 1, "patchy": (0, 0.05), "ragged": 0, "relief": 0,
+    }, 0.1),
     "creases": Style("cells", _SMOOTH | _cells(2, 40) | {
         "a": 1, "b": (0, 0.3), "warp": (0.2, 0.9), "slope": (-0.3, 0.3),
     }),
@@ -86,7 +90,7 @@ _STRUCTURES = {
         "warp": (0.05, 0.4), "slope": (0, 2), "tone": (0.3, 3), "level": (0.3, 2),
     }, 0.3, "shadows", 0.7),
     "pebbles": Style("scatter", _PILE | {"b": (0.1, 0.4)}, 0.4, "shadows", 0.45),
-    "rubble": Style("shards", _PILE, 0.4, "shadows", 0.6),
+    "rubble": Style("shards", _PILE | {"a": (0.9, 1), "b": (0, 0.6)}, 0.4, "shadows", 0.6),
     "tiles": Style("bricks", _SOLID | {
         "low": (0, 0.35), "width": (0.02, 0.1), "bevel": (0.03, 0.2), "warp": (0, 0.03),
         "patchy": (0, 0.01), "ragged": (0, 0.008), "slope": (-0.3, 0.5),
