@@ -196,3 +196,12 @@ def test_sigmoid_is_the_logistic_curve():
     x = np.arange(-63, 64, 2) / 64
     assert np.abs(pixels[0].ravel() - 255 / (1 + np.exp(-8 * x))).max() < 0.501
     assert np.array_equal(pixels[1].ravel(), 255 * (x > 0))
+
+
+def test_a_material_and_a_picture_fade_into_each_other():
+    picture = texgen.parse("add(0.2, mul(0.3, edge(oval(x, y, 0, 0, 0.5, 0.5, 0, 0), 1, 0.5)))")
+    (material,) = texgen.random_textures(1, "materials", seed=1)
+    first, middle, last = texgen.morph(picture, material).frames(3, size=32)
+    assert np.abs(middle - (first / 2 + last / 2)).max() <= 1
+    children = [texgen.cross(material, picture, align, seed=1) for align in ("optimal", "root")]
+    assert np.array_equal(*texgen.render_many(children, 32))

@@ -1,5 +1,7 @@
 """Starting a search from a texture. The config holds the texture's tree file as text."""
 
+import re
+
 from ..errors import TexgenError, within
 from ..materials import recipe
 from ..materials.styles import is_recipe
@@ -10,7 +12,13 @@ from ..trees.texture import Texture, parse
 
 def start_of(text: str) -> Texture:
     with within("start"):
-        return treefile.loads(text)
+        texture = treefile.loads(text)
+    if re.match(r"\d+:", str(texture.notes.get("recipe"))) and not recipe_in(texture):
+        raise TexgenError(
+            "the material's recipe is damaged or from a later texgen; upgrade texgen, or delete "
+            "the recipe from its notes to go on from its formula"
+        )
+    return texture
 
 
 def recipe_from(text: object) -> bytes | None:

@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from .. import files
+from .. import files, versions
 from ..errors import TexgenError
 from ..runs.results import outcome_in
 
+VERSION = 1
 FILE = "experiment.json"
 
 # A name becomes a folder.
@@ -19,7 +20,7 @@ Name = Annotated[str, Meta(pattern=NAME_PATTERN)]
 
 class Manifest(Struct):
     format: Literal["texgen-experiment"]
-    version: Literal[1]
+    version: int
     texgen: str
     name: str
     evaluations: int
@@ -29,16 +30,17 @@ class Manifest(Struct):
 
 
 def load(folder: Path) -> Manifest:
+    versions.refuse_later_file(folder / FILE, VERSION)
     try:
         return msgspec.json.decode(files.read_limited(folder / FILE, 16), type=Manifest)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise TexgenError(
-            f"{folder / FILE} is damaged or from a later texgen ({error}); "
-            "run the experiment again to restore it"
+            f"{folder / FILE} is damaged ({error}); run the experiment again to restore it"
         ) from None
 
 
 def save(folder: Path, manifest: Manifest) -> None:
+    versions.refuse_later_file(folder / FILE, VERSION)
     files.write(folder / FILE, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
 
 

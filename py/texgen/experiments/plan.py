@@ -16,7 +16,7 @@ from ..imaging.pixels import Pixels
 from ..runs import config as configs
 from ..runs.evolving import prepared
 from ..search.settings import Evaluations, Section, Seed, Settings
-from .manifest import NAME_PATTERN, Manifest
+from .manifest import NAME_PATTERN, VERSION, Manifest
 
 MAX_RUNS = 1_000_000
 
@@ -128,4 +128,4 @@ def make(
     ]
     hashes = {name: _sha256(picture) for name, picture in pictures.items()}
     facts = design.name or path.stem, design.evaluations, list(variants), hashes, numbers
-    return Plan(Manifest("texgen-experiment", 1, __version__, *facts), runs)
+    return Plan(Manifest("texgen-experiment", VERSION, __version__, *facts), runs)

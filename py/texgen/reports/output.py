@@ -7,11 +7,12 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
-from .. import files
+from .. import files, versions
 from ..errors import TexgenError
 
 Writer: TypeAlias = Callable[[Path], None]
 
+VERSION = 1
 LEDGER = "report.json"
 PAGE = "index.html"
 FIGURES, TABLES = "figures", "tables"
@@ -19,6 +20,7 @@ FIGURES, TABLES = "figures", "tables"
 
 class _Ledger(msgspec.Struct):
     format: Literal["texgen-report"]
+    version: int
     files: list[str]
 
 
@@ -30,6 +32,7 @@ def _owned(folder: Path) -> set[str]:
     path = folder / LEDGER
     if not os.path.lexists(path):
         return set()
+    versions.refuse_later_file(path, VERSION)
     try:
         return set(msgspec.json.decode(files.read_limited(path, 16), type=_Ledger).files)
     except (msgspec.DecodeError, UnicodeDecodeError):
@@ -37,7 +40,7 @@ def _owned(folder: Path) -> set[str]:
 
 
 def _claim(folder: Path, names: Iterable[str]) -> None:
-    ledger = msgspec.json.encode(_Ledger("texgen-report", sorted(names)))
+    ledger = msgspec.json.encode(_Ledger("texgen-report", VERSION, sorted(names)))
     files.write(folder / LEDGER, msgspec.json.format(ledger) + b"\n")
 
 

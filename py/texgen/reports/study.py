@@ -15,6 +15,7 @@ from ..imaging.pixels import Pixels
 from ..runs import folder as names
 from ..runs import records
 from ..runs.records import Intervals, Island, Record
+from ..versions import LaterVersion
 
 
 class Scale(NamedTuple):
@@ -122,6 +123,8 @@ def _of_run(folder: Path) -> Study:
         raise TexgenError(f"the run in {folder} is unfinished; {cure}")
     try:
         record = records.read(folder, {})
+    except LaterVersion:
+        raise
     except TexgenError as error:
         raise TexgenError(f"{error}; {cure} again") from None
     summary = record.summary
@@ -168,6 +171,8 @@ def load(folder: Path) -> Study:
             return _of_experiment(folder)
         if (folder / names.CONFIG).is_file():
             return _of_run(folder)
+        if (folder / names.SERIES).is_file():
+            raise TexgenError(f"{folder} holds a run for each photo; name one of its folders")
     raise TexgenError(
         f"{folder} is not a run or an experiment; "
         f"name a folder that holds {names.CONFIG} or {manifests.FILE}"

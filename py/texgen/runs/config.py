@@ -15,7 +15,7 @@ from typing import Any, TypeAlias, TypeVar
 import msgspec
 import tomli_w
 
-from .. import files
+from .. import files, versions
 from ..compiler.ops import THESIS_OPS
 from ..engine.starting import founders, recipe_in, start_of
 from ..errors import TexgenError, unknown
@@ -27,6 +27,7 @@ from ..search.settings import MAX_ISLANDS, MAX_REFERENCE_CELLS, Axes, Axis, Isla
 Config: TypeAlias = Mapping[str, Any]
 T = TypeVar("T")
 
+VERSION = 1  # of configs and of experiments' files
 MAX_MEGABYTES = 8  # a run's config may hold the tree that it started from
 MAX_KEY_PARTS = 32
 DEFAULT_EVALUATIONS = 300_000
@@ -126,6 +127,7 @@ def read(path: PathLike) -> dict[str, Any]:
         config = parse_toml(files.read_limited(path, MAX_MEGABYTES).decode("utf-8-sig"), path)
     except UnicodeDecodeError:
         raise TexgenError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    versions.refuse_later(config.get("version"), VERSION, path)
     if isinstance(config.get("target"), str):
         config["target"] = str(Path(path).parent / config["target"])
     return config

@@ -46,9 +46,9 @@ def _flow(panels: list[Image.Image], columns: int) -> Image.Image:
 
 def ticks(name: str, edges: Sequence[float], every: int = 1) -> list[tuple[float, str]]:
     """Where labels go, in cells. Styles and counts of layers name their cells, not the edges."""
-    if name in ("style", "layers") and list(edges) == Axis(name).edges:
-        labels = STYLES if name == "style" else (f"{edge:g}" for edge in edges[:-1])
-        return [(k + 0.5, label) for k, label in enumerate(labels)]
+    if name in ("style", "layers") and list(edges) == Axis(name).edges[: len(edges)]:
+        labels = list(STYLES) if name == "style" else [f"{edge:g}" for edge in edges]
+        return [(k + 0.5, labels[k]) for k in range(len(edges) - 1)]
     return [(k, f"{edges[k]:.4g}") for k in range(0, len(edges), every)]
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
-from .. import files
+from .. import files, versions
 from ..engine.loop import Row
 from ..errors import TexgenError
 from ..imaging import images
@@ -65,7 +65,6 @@ class _IslandSummary(Struct):
 
 
 class Summary(Struct):
-    version: int
     texgen: str
     engine: str
     seed: int
@@ -128,10 +127,9 @@ def _by_island(path: Path, wanted: list[str]) -> dict[int, Columns]:
 
 def _decoded(folder: Path) -> tuple[Config, Summary]:
     path = folder / names.SUMMARY
+    versions.refuse_later_file(path, VERSION)
     try:
         summary = msgspec.json.decode(files.read_limited(path, _MAX_MEGABYTES), type=Summary)
-        if summary.version != VERSION:
-            raise TexgenError(f"{path} is of version {summary.version}, not {VERSION}")
         path = folder / names.CONFIG
         return msgspec.convert(configs.read(path), Config), summary
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from .. import __version__, files
+from .. import __version__, files, versions
 from ..drawing.backends import workers_for
 from ..drawing.colour import RampFitter
 from ..drawing.rendering import render_many
@@ -269,6 +269,7 @@ class Outcome(msgspec.Struct):
 
 def outcome_in(folder: Path) -> Outcome:
     """What the folder's results are of, if it has any."""
+    versions.refuse_later_file(folder / names.SUMMARY, VERSION)
     try:
         return msgspec.json.decode((folder / names.SUMMARY).read_bytes(), type=Outcome)
     except (OSError, ValueError, RecursionError, msgspec.DecodeError):

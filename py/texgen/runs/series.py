@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from .. import files
+from .. import files, versions
 from ..errors import TexgenError, within
 from ..files import PathLike
 from ..imaging import images
@@ -21,12 +21,13 @@ from . import folder as folders
 from .results import Run
 from .session import Interrupted, Watcher
 
+VERSION = 1
 SHEET = "sheet.png"
 
 
 class _List(Struct):
     format: Literal["texgen-series"]
-    version: Literal[1]
+    version: int
     runs: list[Annotated[str, Meta(pattern=r"\A[\w-]+\Z")]]
 
 
@@ -121,7 +122,7 @@ def evolve_many_with(
         folders.require_empty(folder)
         for name, (own, pixels) in zip(names, prepared, strict=True):
             session.begin(files.make_folder(folder / name), own, pixels)
-        listed = msgspec.json.encode(_List("texgen-series", 1, names))
+        listed = msgspec.json.encode(_List("texgen-series", VERSION, names))
         files.write(folder / folders.SERIES, msgspec.json.format(listed) + b"\n", durable=True)
         rest = {"threads": settings.threads, "scheduler": scheduler, "progress": progress}
         return _carry_on(folder, names, rest)
@@ -130,12 +131,12 @@ def evolve_many_with(
 def resume_many(folder: PathLike, **options: Any) -> Series:
     """`resume` each run of a series, with `resume`'s options, and draw its sheet again."""
     folder = Path(folder)
+    versions.refuse_later_file(folder / folders.SERIES, VERSION)
     try:
         listed = msgspec.json.decode(files.read_limited(folder / folders.SERIES, 16), type=_List)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise TexgenError(
-            f"{folder / folders.SERIES} is damaged or from a later texgen ({error}); "
-            "resume each run alone"
+            f"{folder / folders.SERIES} is damaged ({error}); resume each run alone"
         ) from None
     with folders.held(folder):
         return _carry_on(folder, listed.runs, options)

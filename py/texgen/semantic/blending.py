@@ -30,6 +30,15 @@ def aligner_for(method: str, depth: int | None = None, costs: Costs | None = Non
     return Aligner(method, checked, depth, ALIGNED_NODES)
 
 
+def aligner_between(
+    a: Texture, b: Texture, method: str, depth: int | None, costs: Costs | None
+) -> Aligner:
+    """A material and another texture share only arithmetic, and a blend of that washes out."""
+    if method == "optimal" and depth is None and a.is_seamless != b.is_seamless:
+        depth = 1
+    return aligner_for(method, depth, costs)
+
+
 def _colouring(texture: Texture, mate: Texture) -> bytes:
     """The texture's ramp as a formula of x, y and t, which stand for its trees."""
     is_grey = texture.channels == mate.channels == 1
@@ -85,7 +94,7 @@ def blend(
     Only `depth` levels of the trees are aligned. `seed` is for constraint alignment.
     """
     amounts = Batch.of([parse(str(amount)).genome])
-    return blend_many(a, b, amounts, [seed], aligner_for(align, depth, costs))[0]
+    return blend_many(a, b, amounts, [seed], aligner_between(a, b, align, depth, costs))[0]
 
 
 def align(
@@ -101,5 +110,5 @@ def align(
     """The pairs of nodes that a blend would join in one channel, and their cost."""
     if channel not in range(3):
         raise TexgenError(f"a channel is 0, 1 or 2, not {channel}")
-    aligner = aligner_for(method, depth, costs)
+    aligner = aligner_between(a, b, method, depth, costs)
     return aligner.align(a.genome, b.genome, channel, checked_seed(seed), Workers())

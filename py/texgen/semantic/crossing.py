@@ -16,7 +16,7 @@ from ..native.workers import Workers
 from ..seeds import checked_seed, random_keys
 from ..trees.expressions import MAX_NODES
 from ..trees.texture import Texture, parse
-from .blending import aligner_for, blend_many
+from .blending import aligner_between, blend_many
 
 OPERATORS = (*ALIGNMENTS, "subtree")
 
@@ -101,7 +101,7 @@ def cross_many(
         genomes = breeder.cross(recipients, donors, np.array(listed, np.uint64)).genomes()
         children = [replace(a, genome=genome) for genome in genomes]
     else:
-        aligner = aligner_for(align, depth, costs)
+        aligner = aligner_between(a, b, align, depth, costs)
         masks = [_tiling_mask(seed) if tiles else _mask(breeder, seed) for seed in listed]
         if align == "optimal":
             children = _aligned_once(a, b, masks, aligner)

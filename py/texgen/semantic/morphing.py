@@ -15,7 +15,7 @@ from ..imaging.pixels import Pixels
 from ..native.align import Costs
 from ..native.trees import NODE, Batch
 from ..trees.texture import Texture, parse
-from .blending import aligner_for, blend, blend_many
+from .blending import aligner_between, blend, blend_many
 
 # Formulas of `u`. Each is exactly 0 at 0 and exactly 1 at 1.
 EASINGS = {
@@ -96,10 +96,11 @@ def morph(
         raise TexgenError(f"a morph needs 2 to {MAX_STOPS:,} textures, not {len(stops)}")
     if easing not in EASINGS:
         raise unknown("easing", easing, EASINGS)
-    aligner, route = aligner_for(align, depth, costs), list(pairwise(stops + stops[:loop]))
+    route = list(pairwise(stops + stops[:loop]))
     legs = []
     for number, (a, b) in enumerate(route):
         progress = f"linstep(t, {number / len(route)}, {(number + 1) / len(route)})"
         amount = Batch.of([parse(EASINGS[easing], {"u": progress}).genome])
+        aligner = aligner_between(a, b, align, depth, costs)
         legs += blend_many(a, b, amount, [seed], aligner, freeze_time=True)
     return Morph(tuple(Texture(leg.genome, aspect=stops[0].aspect) for leg in legs), loop)

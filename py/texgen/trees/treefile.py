@@ -8,7 +8,7 @@ from typing import Annotated, Any, BinaryIO
 import msgspec
 from msgspec import Meta, Struct
 
-from .. import files
+from .. import files, versions
 from ..errors import TexgenError, within
 from ..files import PathLike
 from ..imaging import png
@@ -25,7 +25,7 @@ _Side = Annotated[int, Meta(ge=1, le=1 << 20)]
 
 class _Header(Struct):
     format: str
-    version: int
+    version: Annotated[int, Meta(ge=1)]
 
 
 class _TreeFile(_Header, omit_defaults=True):
@@ -59,11 +59,7 @@ def loads(data: bytes | str) -> Texture:
         header = msgspec.convert(document, _Header)
         if header.format != "texgen":
             raise TexgenError('not a tree file, whose "format" is "texgen"')
-        if header.version != VERSION:
-            raise TexgenError(
-                f"this texgen reads tree files of version {VERSION}, not {header.version}; "
-                "upgrade it"
-            )
+        versions.refuse_later(header.version, VERSION, "the tree file")
         stored = msgspec.convert(document, _TreeFile)
     except TexgenError:
         raise
@@ -106,6 +102,9 @@ def _text_in(file: BinaryIO, path: PathLike) -> str:
 
 def load(path: PathLike) -> Texture:
     """Read a tree file, or the tree that a PNG carries."""
+    with files.explained("read", path):
+        if (best := Path(path, "best.json")).is_file():
+            raise TexgenError(f"{path} is a run's folder; name a tree file in it, such as {best}")
     with files.explained("read", path), Path(path).open("rb") as file:
         is_png = file.peek(8).startswith(png.SIGNATURE)
         data = _text_in(file, path) if is_png else files.rest_of(file, path, MAX_MEGABYTES)
