@@ -12,6 +12,8 @@ from hypothesis import settings
 from outside_tools import missing, tool
 from PIL import Image
 
+from texgen import plugins
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -124,6 +126,14 @@ def browser():
         launched = playwright.chromium.launch(executable_path=chromium, args=options)
         yield launched
         launched.close()
+
+
+@pytest.fixture
+def forget_plugins():
+    yield
+    while plugins._registered:
+        (kind, name), _ = plugins._registered.popitem()
+        del plugins._TABLES[kind][name]
 
 
 @pytest.fixture

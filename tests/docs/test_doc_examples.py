@@ -1,9 +1,8 @@
 """Runs each page's examples in order, in a folder with the files that they mention.
 
-Only budgets and sizes are changed. What installs, serves or times is checked but not run.
+Only budgets, sizes and seeds are changed. What installs, serves or times is checked but not run.
 """
 
-import glob
 import re
 import shlex
 import shutil
@@ -19,9 +18,9 @@ from PIL import Image
 import texgen
 
 STORED = ROOT / "tests" / "stored" / "0.1.0"
-SEARCH = {"evals": 40, "size": 16}
+SEARCH = {"evals": 40, "size": 16, "seed": 1}
 SMALLER = {
-    "evolve": ["--evals", "40", "--size", "16", "--threads", "1"],
+    "evolve": ["--evals", "40", "--size", "16", "--seed", "1", "--threads", "1"],
     "resume": ["--evals", "40"],
     "experiment": ["--evals", "20", "--seeds", "1", "--threads", "1"],
     "render": ["--size", "48"],
@@ -66,13 +65,17 @@ def furnish(page, belongings):
         Path("tree.json").unlink()
 
 
+def expanded(word):
+    return sorted(map(str, Path().glob(word))) if "*" in word else [word]
+
+
 def run_command(words):
     program, *arguments = words
     if Path(program).name != "texgen":
         scripts = (at for at in arguments if at.startswith(("bench/", "docs/", "tests/")))
         assert all((ROOT / script).exists() for script in scripts)
         return
-    name, *rest = (match for at in arguments for match in sorted(glob.glob(at)) or [at])  # noqa: PTH207
+    name, *rest = (word for at in arguments for word in expanded(at))
     command = TEXGEN.commands[name]
     if name in ("studio", "bench") or "--scheduler" in rest:
         command.make_context(name, rest)
@@ -96,7 +99,7 @@ def run_toml(text):
 
 
 def run_python(text, names):
-    code = compile(text, "example", "exec")
+    code = compile(text.replace("time.sleep(5)", "run.wait()"), "example", "exec")
     if "dask_jobqueue" not in text:
         exec(code, names)
 
@@ -106,7 +109,7 @@ def with_keywords(function, keywords):
 
 
 @pytest.mark.parametrize("page", RUNNABLE)
-def test_the_examples_run(page, belongings, monkeypatch):
+def test_the_examples_run(page, belongings, monkeypatch, forget_plugins):
     furnish(page, belongings)
     for name, keywords in SMALLER_IN_PYTHON.items():
         monkeypatch.setattr(texgen, name, with_keywords(getattr(texgen, name), keywords))

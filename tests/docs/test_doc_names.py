@@ -8,7 +8,7 @@ import pytest
 from manual import PAGES, ROOT, TEXGEN, prose, spans
 
 import texgen
-from texgen.measuring.measures import BEHAVIOURS
+from texgen.search.behaviours import ALL_BEHAVIOURS
 from texgen.search.settings import IslandSettings, Settings
 
 OPTION = r"(?<![\w-])--[a-z][a-z-]*"
@@ -79,5 +79,5 @@ def test_the_tables_have_the_configs_keys_and_no_others():
 
 
 def test_every_behaviour_and_export_format_is_described():
-    assert set(BEHAVIOURS) <= {*spans("measures.md"), *spans("materials.md")}
+    assert set(ALL_BEHAVIOURS) <= {*spans("measures.md"), *spans("materials.md")}
     assert set(texgen.EXPORT_FORMATS) <= set(spans("export.md"))

@@ -7,13 +7,7 @@ import pytest
 import texgen
 from texgen import TexgenError, plugins, subtrees
 
-
-@pytest.fixture(autouse=True)
-def forget_plugins():
-    yield
-    while plugins._registered:
-        (kind, name), _ = plugins._registered.popitem()
-        del plugins._TABLES[kind][name]
+pytestmark = pytest.mark.usefixtures("forget_plugins")
 
 
 def test_the_example_loads_only_when_asked_and_resumes(cli, refusal, examples, target, findings):

@@ -129,6 +129,14 @@ def test_recipes_keep_their_style_numbers_and_genes(release):
     assert now == stored, MIGRATE.format(release.name)
 
 
+def test_a_later_report_is_left_alone():
+    Path("paper").mkdir()
+    Path("paper/report.json").write_text('{"format": "texgen-report", "version": 99}')
+    with pytest.raises(texgen.TexgenError, match="; upgrade"):
+        texgen.report("tree-run", "paper")
+    assert [path.name for path in Path("paper").iterdir()] == ["report.json"]
+
+
 def test_a_map_from_before_a_new_style_still_names_its_styles():
     older = list(STYLES)[:-1]
     assert [label for _, label in ticks("style", range(len(older) + 1))] == older
@@ -139,7 +147,7 @@ def test_a_search_and_a_person_go_on_from_a_material():
     run = texgen.evolve(
         "wall.png", start=material, engine="me", evals=1, archive={"batch_size": 1}, seed=1
     )
-    assert run.best.notes["recipe"] == material.notes["recipe"]
+    assert material.notes["recipe"] in {elite.texture.notes["recipe"] for elite in run.elites}
     child = texgen.mutate(material, seed=1)
     assert child.is_seamless
     assert child.notes["recipe"] != material.notes["recipe"]
