@@ -77,3 +77,47 @@ def test_absurd_arguments_give_a_pattern_all_the_same(name):
     for number in ("8e37", "-8e37", "0", "div(1, x)"):
         drawn = values(f"{name}({', '.join([number] * 8)})", centres(9))
         assert ((drawn >= 0) & (drawn < 256)).all()
+
+
+def test_an_upright_bond_is_a_level_one_turned():
+    level = values("bricks(0, 0, 3, 6, 1, 0.25, 0, 0.5)", centres(96))
+    assert np.array_equal(values("bricks(0, 0, 6, 3, 1, 0.75, 0, 0.5)", centres(96)), level.T)
+
+
+def test_full_disorder_varies_the_height_of_courses():
+    def heights(disorder):
+        names = values(f"bricks(0, 0, 1, 8, 3, 0, {disorder}, 1)", [0.3], centres(800))[:, 0] // 1
+        return np.diff(np.flatnonzero(np.diff(names)))
+
+    assert np.ptp(heights(0.5)) <= 1
+    assert np.ptp(heights(1)) > 30
+
+
+@pytest.mark.parametrize("name", ["waves", "streaks"])
+def test_oriented_noise_follows_its_angle_until_it_strays_fully(name):
+    def lean(angle, spread):
+        down, across = np.gradient(
+            values(f"{name}(0, 0, 9, 9, 1, 0.3, {angle}, {spread})", centres(256))
+        )
+        slopes = np.square(across + 1j * down)
+        return slopes.sum() / abs(slopes).sum()
+
+    assert lean(0, 0).real > 0.6
+    assert lean(0.25, 0).imag > 0.6
+    assert abs(lean(0, 1)) < 0.35
+
+
+def test_rings_without_swirl_are_even_bands():
+    drawn = values("rings(0, 0, 1, 5, 1, 0, 0, 0)", centres(100)) % 1
+    assert drawn[:, 7] == pytest.approx(1 - abs(2 * ((centres(100) + 1) * 2.5 % 1) - 1), abs=1e-3)
+
+
+def test_sharper_shards_cover_less():
+    blunt, sharp = (values(f"shards(0, 0, 9, 9, 1, 0.5, {cut}, 0)", centres(96)) for cut in (0, 1))
+    assert ((sharp % 1 > 0) <= (blunt % 1 > 0)).all()
+    assert 0.2 < (sharp % 1 > 0).mean() < (blunt % 1 > 0).mean() - 0.05
+
+
+def test_a_negative_cover_hides_what_is_within_the_mask():
+    drawn = [values(f"coat(0.8, 0, {mask}, -1, 0, 0, 0, 0)", [0]).item() for mask in (0, 1)]
+    assert drawn == pytest.approx([0.8, 0])

@@ -10,8 +10,9 @@ from PIL import Image
 
 import texgen
 from texgen import TexgenError, subtrees
-from texgen.materials import finishing, hints, seeding
+from texgen.materials import finishing, grain, hints, priors, seeding
 from texgen.materials.easel import Easel
+from texgen.materials.numbers import numbers_of
 from texgen.materials.recipe import pack
 from texgen.materials.styles import NUMBER
 from texgen.native.workers import instruction_set
@@ -184,3 +185,33 @@ def test_what_decides_the_language():
 def test_children_of_materials_tile(wall, align):
     child = texgen.cross(wall.best, wall.elites[0].texture, align, seed=1)
     assert {"x", "y"}.isdisjoint(node.name for node in subtrees.nodes(child))
+
+
+def test_hints_find_how_wide_and_dark_joints_are():
+    for picture, is_dark in ((texgen.render(WALL, 128), False), (~texgen.render(WALL, 128), True)):
+        level = hints.find(picture).joints[1]
+        assert level.gaps[3] == pytest.approx(0.2 / 8, abs=0.006)
+        assert level.are_dark[3] == is_dark
+
+
+def test_a_stored_line_weighs_what_the_search_saw():
+    recipes = seeding.new_recipes(200, None, np.random.default_rng(2))
+    seen, stored = (numbers_of(recipes, 128, softness) for softness in (1, 0.35))
+    assert (stored["sharp_width_0"] < seen["sharp_width_0"]).all()
+    middles = [at["sharp_low_0"] + at["sharp_width_0"] / 2 for at in (seen, stored)]
+    assert middles[0] == pytest.approx(middles[1])
+
+
+def test_fine_grain_runs_the_way_that_the_material_does():
+    wood = texgen.parse("layer(0.5, noise(0, 0, 12, 1, 1), 0.15)")
+    (grained,) = grain.added([wood], [0.05], 64, "tape")
+    added = texgen.render(grained, 256)[..., 0] - texgen.render(wood, 256)[..., 0].astype(float)
+    assert np.diff(added, axis=1).std() > 3 * np.diff(added, axis=0).std() > 0
+
+
+def test_objects_lead_only_where_the_photo_shows_signs_of_them():
+    pile = drawn("fract(scatter(0, 0, 12, 12, 1, 0.8, 0.2, 0.5))")
+    haze = drawn("layer(0.6, noise(0, 0, 5, 5, 1), 0.05)")
+    starts = [priors.head_starts(at) for at in (pile, texgen.render(WALL, 128), haze)]
+    assert starts[0][NUMBER["pebbles"]] > 0 > starts[2][NUMBER["pebbles"]]
+    assert starts[1][NUMBER["masonry"]] > 0 > starts[0][NUMBER["masonry"]]

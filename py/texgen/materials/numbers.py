@@ -17,9 +17,8 @@ _GENERATORS = np.array([style.generator for style in STYLES.values()])
 
 
 def _size_noises(common: Named) -> None:
-    stretch = 2 ** (
-        np.rint(2 * np.log2(common["grain_shape"])) / 4
-    )  # few sizes, so they are reused
+    # There are few sizes, so that their noises are reused.
+    stretch = 2 ** (np.rint(2 * np.log2(common["grain_shape"])) / 4)
     sizes: dict[str, float | Numbers] = {"patch": common["patch_cells"]}
     sizes |= {f"grain{k}": cells for k, cells in enumerate(GRAIN)}
     sizes |= {f"tint{k}": cells for k, cells in enumerate(TINTS)}
@@ -52,7 +51,7 @@ def _limit_fineness(layers: Named, side: int, softness: float) -> None:
     most = [
         (0.17 * side / finest) ** 1.5,
         (0.39 * _SIDE / finest - 0.5) / 4,
-        np.log2(0.7 * _SIDE / finest / 2) / 4,
+        np.log2(0.35 * _SIDE / finest) / 4,
         (0.3 * _SIDE / finest - 1) / 7,
     ]
     own *= np.select(kinds, most, 1).clip(0, 1)
@@ -65,8 +64,8 @@ def _limit_fineness(layers: Named, side: int, softness: float) -> None:
     layers["bevel"] = np.hypot(layers["bevel"], pixel)
 
 
-def _balance(common: Named, layers: Named) -> None:
-    """Keeps each later layer weaker than the first, and each field about 0 +- 1."""
+def _restrain(common: Named, layers: Named) -> None:
+    """Keeps each later layer weaker than the first."""
     strength = np.sqrt(sum((layers[name] * share) ** 2 for name, share in _SHARES.items()))
     room = strength[:, 0] * CLUTTER[layers["style"][:, 0].astype(np.intp)]
     grain = np.sqrt(sum(common[f"grain{k}"] ** 2 for k in range(len(GRAIN))))
@@ -77,6 +76,10 @@ def _balance(common: Named, layers: Named) -> None:
     restraint[:, 0] = 1
     for name in _SHARES:
         layers[name] *= restraint
+
+
+def _balance(common: Named, layers: Named) -> None:
+    """Keeps each field about 0 +- 1."""
     active = np.arange(MAX_LAYERS) < common["layers"][:, np.newaxis]
     shown = (1 - layers["low"] - layers["width"] / 2).clip(0.05, 0.9) ** 2
     for field, end in enumerate(FIELDS):
@@ -107,6 +110,7 @@ def numbers_of(recipes: Recipes, side: int, softness: float) -> Named:
     _size_noises(common)
     _place_layers(common, layers)
     _limit_fineness(layers, side, softness)
+    _restrain(common, layers)
     _balance(common, layers)
     _fade_grain(common, side, softness)
     for name, values in layers.items():
