@@ -18,7 +18,7 @@ LAYERS = [
     ["native"],
     ["errors", "parallel"],
     ["files", "seeds"],
-    ["imaging"],
+    ["imaging", "versions"],
     ["trees", "materials.recipe"],
     ["drawing", "subtrees", "materials.styles"],
     ["measuring", "semantic", "directing", "surface"],
@@ -42,7 +42,9 @@ MODULES = {
 
 
 def part_of(module):
-    return max((part for part in HEIGHTS if f"{module}.".startswith(f"{part}.")), key=len)
+    parts = [part for part in HEIGHTS if f"{module}.".startswith(f"{part}.")]
+    assert parts, f"{module} needs a place in LAYERS"
+    return max(parts, key=len)
 
 
 def imported(module, statements):

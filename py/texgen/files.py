@@ -72,6 +72,13 @@ def write(path: PathLike, content: str | bytes, *, durable: bool = False) -> Non
         file.write(content.encode() if isinstance(content, str) else content)
 
 
+def as_json(value: object) -> bytes:
+    """Indented, for people to read."""
+    from msgspec import json
+
+    return json.format(json.encode(value)) + b"\n"
+
+
 def is_among(path: PathLike, others: Iterable[PathLike]) -> bool:
     """Whether it is one of these existing files, by any name."""
     with suppress(OSError):

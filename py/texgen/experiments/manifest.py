@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from .. import files, versions
 from ..errors import TexgenError
-from ..runs.results import outcome_in
+from ..runs.result_files import outcome_in
 
 VERSION = 1
 FILE = "experiment.json"
@@ -41,7 +41,7 @@ def load(folder: Path) -> Manifest:
 
 def save(folder: Path, manifest: Manifest) -> None:
     versions.refuse_later_file(folder / FILE, VERSION)
-    files.write(folder / FILE, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+    files.write(folder / FILE, files.as_json(manifest))
 
 
 def run_folder(folder: Path, variant: str, target: str, seed: int) -> Path:

@@ -15,7 +15,7 @@ from ..errors import TexgenError
 from ..files import PathLike
 from ..imaging import images
 from ..imaging.pixels import Pixels
-from ..runs import checkpoint, cluster, results, session
+from ..runs import checkpoint, cluster, result_files, session
 from ..runs import config as configs
 from ..runs import folder as folders
 from . import manifest, plan
@@ -83,7 +83,7 @@ def _on_cluster(jobs: Jobs, address: str, threads: int | None) -> Iterator[None]
             folder, run = jobs[number]
             contents[folders.CONFIG] = session.config_text(run.settings).encode()
             with folders.held(files.make_folder(folder), wait=True):
-                results.remove_elites_except(folder, set(contents))
+                result_files.remove_elites_except(folder, set(contents))
                 _put(folder, contents)
             yield
 
@@ -116,7 +116,7 @@ def _require_same(folder: Path, run: PlannedRun) -> None:
         changed.append("fit_colour")
     if not np.array_equal(images.read(folder / folders.TARGET), run.target):
         changed.append("the target")
-    if results.outcome_in(folder).evaluations > (run.settings.evaluations or 0):
+    if result_files.outcome_in(folder).evaluations > (run.settings.evaluations or 0):
         changed.append("more evaluations")
     if changed:
         raise TexgenError(

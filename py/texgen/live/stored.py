@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import TexgenError
 from ..imaging import images
 from ..runs import folder as names
-from ..runs import records, results, session
+from ..runs import records, result_files, session
 from ..runs.session import Progress
 from ..trees import treefile
 from .snapshot import MAX_OCCUPANTS, Map, Occupant, Snapshot, key_of, picture_of, snapshot_of
@@ -50,7 +50,7 @@ def _results_in(folder: Path, budget: int | None) -> Snapshot:
 
 def read(folder: Path) -> tuple[Snapshot, Progress | None]:
     """The later of the results and the checkpoint, and the checkpoint if it can be read."""
-    done = results.outcome_in(folder).evaluations
+    done = result_files.outcome_in(folder).evaluations
     try:
         progress = progress_in(folder)
     except TexgenError:

@@ -40,8 +40,8 @@ def _owned(folder: Path) -> set[str]:
 
 
 def _claim(folder: Path, names: Iterable[str]) -> None:
-    ledger = msgspec.json.encode(_Ledger("texgen-report", VERSION, sorted(names)))
-    files.write(folder / LEDGER, msgspec.json.format(ledger) + b"\n")
+    ledger = files.as_json(_Ledger("texgen-report", VERSION, sorted(names)))
+    files.write(folder / LEDGER, ledger)
 
 
 def publish(folder: Path, writers: Mapping[str, Writer]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from ..runs.results import write_csv
+from ..runs.result_files import write_csv
 from . import curves, spreads
 from .rankings import CRITERIA, League
 from .study import Comparison, Missing, Scale, Study

@@ -1,12 +1,9 @@
 """The labelled picture of a run's maps."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, groupby
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -17,9 +14,7 @@ from ..imaging.pixels import Pixels, fit_within
 from ..materials.styles import STYLES
 from ..measuring.measures import describe
 from ..search.settings import Axis, IslandSettings, Settings
-
-if TYPE_CHECKING:
-    from .results import Elite
+from .results import Elite
 
 _PAPER, _EMPTY, _INK, _FAINT, _BEST = "#ffffff", "#eeeeee", "#1c1c1c", "#666666", "#e8590c"
 _GAP, _LEFT, _TOP, _BOTTOM, _CAPTION = 4, 92, 44, 64, 17

@@ -1,19 +1,15 @@
-"""What a run found, with colours fitted, and the files that say so."""
+"""What a run found, with colours fitted."""
 
-import csv
-import io
 import math
 import time
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
 import numpy as np
 
-from .. import __version__, files, versions
+from .. import __version__
 from ..drawing.backends import workers_for
 from ..drawing.colour import RampFitter
 from ..drawing.rendering import render_many
@@ -26,14 +22,10 @@ from ..measuring.objective import Objective
 from ..native.planes import Pictures
 from ..native.trees import Batch
 from ..pictures import stage
-from ..search.behaviours import ELITE_COLUMNS
 from ..search.members import Members
 from ..search.settings import Settings
-from ..trees import treefile
 from ..trees.texture import Texture
 from . import folder as names
-from .maps import draw_maps
-from .previews import full_size
 
 VERSION = 1
 
@@ -208,69 +200,3 @@ def grown(run: Run, target: Pixels, watch: stage.Watcher) -> Run:
     facts = {"seconds": round(seconds, 3), "stopped_by": "interrupt" if was_cut else end}
     summary = run.summary | facts | {"best_fitness": fitness}
     return replace(run, best=best, best_fitness=fitness, seconds=seconds, summary=summary)
-
-
-def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([header, *rows])
-    files.write(path, text.getvalue())
-
-
-def remove_elites_except(folder: Path, kept: set[str]) -> None:
-    """An extended run may have left a cell since. Only files that the run listed are removed."""
-    table = folder / names.ELITES
-    with files.explained("tidy", folder):
-        earlier = table.read_text(encoding="utf-8", errors="replace") if table.exists() else ""
-        stale = {line.partition(",")[0] for line in earlier.splitlines()} - kept
-        for path in folder.glob("elites/*.json"):
-            if f"elites/{path.name}" in stale:
-                path.unlink()
-
-
-def _write_elites(run: Run) -> None:
-    folder, table = run.folder, run.folder / names.ELITES
-    files.make_folder(folder / "elites")
-    remove_elites_except(folder, {elite.file for elite in run.elites})
-    for elite in run.elites:
-        treefile.save(elite.texture, folder / elite.file)
-    axes = list(dict.fromkeys(axis.name for at in run.settings.islands for axis in at.behaviours))
-    rows = (
-        (
-            *(at.file, at.island, at.cell, at.rank, at.fitness, len(at.texture), at.depth),
-            *(at.behaviours.get(name, "") for name in axes),
-        )
-        for at in run.elites
-    )
-    write_csv(table, (*ELITE_COLUMNS, *axes), rows)
-
-
-def write(run: Run, target: Pixels) -> None:
-    """The summary comes last: a folder that has one is complete."""
-    settings, size = run.settings, (target.shape[1], target.shape[0])
-    treefile.save(run.best, run.folder / names.BEST)
-    picture = render_many(
-        [run.best], full_size(target, settings), settings.threads, settings.backend_to_show
-    )[0]
-    images.write(run.folder / "best.png", picture, treefile.as_text(run.best))
-    with ThreadPoolExecutor(1) as encoder:
-        maps = draw_maps(run.elites, settings, size)
-        encoding = encoder.submit(images.write, run.folder / "map.png", maps)
-        _write_elites(run)
-        write_csv(run.folder / names.HISTORY, Row._fields, run.history)
-        encoding.result()
-    summary = msgspec.json.format(msgspec.json.encode(run.summary))
-    files.write(run.folder / names.SUMMARY, summary + b"\n")
-
-
-class Outcome(msgspec.Struct):
-    evaluations: int = 0
-    stopped_by: str = ""
-
-
-def outcome_in(folder: Path) -> Outcome:
-    """What the folder's results are of, if it has any."""
-    versions.refuse_later_file(folder / names.SUMMARY, VERSION)
-    try:
-        return msgspec.json.decode((folder / names.SUMMARY).read_bytes(), type=Outcome)
-    except (OSError, ValueError, RecursionError, msgspec.DecodeError):
-        return Outcome()

@@ -122,8 +122,8 @@ def evolve_many_with(
         folders.require_empty(folder)
         for name, (own, pixels) in zip(names, prepared, strict=True):
             session.begin(files.make_folder(folder / name), own, pixels)
-        listed = msgspec.json.encode(_List("texgen-series", VERSION, names))
-        files.write(folder / folders.SERIES, msgspec.json.format(listed) + b"\n", durable=True)
+        listed = files.as_json(_List("texgen-series", VERSION, names))
+        files.write(folder / folders.SERIES, listed, durable=True)
         rest = {"threads": settings.threads, "scheduler": scheduler, "progress": progress}
         return _carry_on(folder, names, rest)
 

@@ -19,7 +19,7 @@ from ..imaging.pixels import Pixels
 from ..pictures import stage
 from ..search.settings import Settings
 from ..trees.texture import Texture
-from . import checkpoint, previews, results
+from . import checkpoint, previews, result_files, results
 from . import config as configs
 from . import folder as folders
 from .results import Run
@@ -113,7 +113,7 @@ def last_saved(folder: Path, settings: Settings, target: Pixels) -> tuple[Search
 def restore(folder: Path, settings: Settings, target: Pixels) -> tuple[SearchState, float]:
     """Where to go on from. What a killed run left half written is removed."""
     state, seconds = last_saved(folder, settings, target)
-    done = max(state.evaluations, results.outcome_in(folder).evaluations)
+    done = max(state.evaluations, result_files.outcome_in(folder).evaluations)
     if settings.evaluations is not None and settings.evaluations < done:
         raise TexgenError(f"{folder} has made {done:,} evaluations already; ask for more")
     for draft in folder.rglob(".*.part"):
@@ -185,7 +185,7 @@ def carry_on(
     if stage.applies(settings):
         run = results.grown(run, target, helm.growing)
     images.write(folder / folders.PREVIEW, previews.preview(target, run.best, settings))
-    results.write(run, target)
+    result_files.write(run, target)
     if run.summary["stopped_by"] == "interrupt":
         raise Interrupted(run)
     return run

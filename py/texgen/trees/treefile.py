@@ -77,7 +77,7 @@ def dumps(texture: Texture) -> bytes:
     trees, shared = expressions.write(texture.genome)
     notes = _checked(dict(texture.notes))
     stored = _TreeFile("texgen", VERSION, trees, shared, texture.ramp, texture.aspect, notes)
-    return msgspec.json.format(msgspec.json.encode(stored)) + b"\n"
+    return files.as_json(stored)
 
 
 def as_text(texture: Texture) -> dict[str, bytes]:
