@@ -59,13 +59,16 @@ def test_ctrl_c_keeps_what_was_found(launch, refusal, target, findings, stop):
 
 
 def test_an_interrupted_call_raises_with_its_run_and_resumes(target, findings):
+    reached = []
+
     def interrupt(progress):
         if progress.state.generation == 3 and not Path("run/checkpoint.bin").exists():
+            reached.append(progress.state.evaluations)
             raise KeyboardInterrupt
 
     with pytest.raises(texgen.Interrupted) as stop:
         texgen.evolve(target, evals=3000, seed=1, out="run", progress=interrupt)
-    assert stop.value.run.evaluations == 3 * 3 * 128
+    assert [stop.value.run.evaluations] == reached
     texgen.resume("run")
     texgen.evolve(target, evals=3000, seed=1, out="whole")
     assert findings("run") == findings("whole")

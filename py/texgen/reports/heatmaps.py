@@ -15,6 +15,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ..measuring.measures import BEHAVIOURS
 from ..measuring.scoring import score
+from ..runs.maps import ticks
 from ..runs.records import Intervals, Island, Values
 from . import drawing
 from .study import Comparison, Entry
@@ -96,9 +97,12 @@ def _draw_panel(panel: Axes, heat: Heat, colours: ScalarMappable) -> None:
     counts = [*(axis.count for axis in heat.plane), 1]
     panel.set(xlim=(0, counts[0]), ylim=(0, counts[1]))
     for side, axis in zip((panel.xaxis, panel.yaxis), heat.plane, strict=False):
-        ticks = range(0, axis.count + 1, math.ceil(axis.count / 4))
-        side.set_ticks(ticks, [f"{axis.edges[k]:.4g}" for k in ticks])
-        side.set_label_text(label(axis.name))
+        places, texts = zip(*ticks(axis.name, axis.edges, math.ceil(axis.count / 4)), strict=True)
+        side.set_ticks(places, texts)
+        if texts[0].isalpha():  # names speak for themselves, and take the label's room
+            side.set_tick_params(labelsize=6, labelrotation=90 * (side is panel.xaxis))
+        else:
+            side.set_label_text(label(axis.name))
 
 
 def draw(comparison: Comparison, heats: list[Heat]) -> Figure:

@@ -15,12 +15,13 @@ export const islandColour = (island) => COLOURS[(island - 1) % COLOURS.length];
 const product = (axes) => axes.reduce((count, axis) => count * axis.count, 1);
 
 function axisOf(axis, side) {
-  const every = Math.ceil(axis.count / 16);
+  const isNamed = axis.ticks.some(([, text]) => Number.isNaN(Number(text)));
+  const every = isNamed ? 1 : Math.ceil(axis.count / 16);
   const labels = axis.ticks
     .filter((_, index) => index % every === 0)
     .map(([at, text]) => element("span", { "--at": `${(100 * at) / axis.count}%` }, text));
   return [
-    element("div", { className: `ticks ${side}` }, ...labels),
+    element("div", { className: `ticks ${side}${isNamed ? " is-named" : ""}` }, ...labels),
     element("div", { className: `name ${side}` }, axis.name),
   ];
 }
