@@ -28,7 +28,10 @@ def courses(
     v = _uneven(v, down, roughness, p.unit(p.scramble(salt)))
     row = wrapped(p.floor(v), down)
     row_key = p.scramble(row + salt + MAX_CELLS)
-    shift = fma(fraction(row * 0.5) * 2.0, bond, p.unit(p.stir(row_key)) * wander)
+    # An odd count of rows cannot alternate across the seam, so each moves on from the last.
+    raking = row * (p.floor(fma(bond, down, 0.49)) / down)
+    shift = p.select(fraction(down * 0.5) < 0.25, fraction(row * 0.5) * 2.0 * bond, raking)
+    shift = fma(p.unit(p.stir(row_key)), wander, shift)
     along = _uneven(u + shift, across, roughness, p.unit(row_key))
     column, finest = wrapped(p.floor(along), across), p.maximum(across, down) * 2.0
     to_end = fma(0.5 - abs(fraction(along) - 0.5), finest / across, p.maximum(bias, 0.0))

@@ -121,3 +121,10 @@ def test_sharper_shards_cover_less():
 def test_a_negative_cover_hides_what_is_within_the_mask():
     drawn = [values(f"coat(0.8, 0, {mask}, -1, 0, 0, 0, 0)", [0]).item() for mask in (0, 1)]
     assert drawn == pytest.approx([0.8, 0])
+
+
+@pytest.mark.parametrize("rows", [3, 4, 7])
+def test_no_two_courses_of_a_bond_line_up_even_across_the_seam(rows):
+    heights = values(f"bricks(0, 0, 1, {rows}, 1, 0.5, 0, 0.5)", centres(200), centres(rows)) % 1
+    joints = heights.argmin(axis=1) / 200
+    assert (abs((joints - np.roll(joints, 1)) % 1 - 0.5) < 0.18).all()

@@ -55,9 +55,11 @@ def _watch(search: Callable[..., Run], as_json: bool, *, offer_best: bool = Fals
     if not (offer_best and folder.offer_best(run.folder, best)):
         best = run.folder / folder.BEST
     interrupted = run.summary["stopped_by"] == "interrupt"
+    was_grown = all(run.best_fitness < elite.fitness for elite in run.elites)
     print(
         f"Best fitness {run.best_fitness:.6g} after {run.evaluations:,} evaluations "
-        f"in {run.seconds:.1f} s, with seed {run.settings.seed}.\n"
+        + "and growing the best elite " * was_grown
+        + f"in {run.seconds:.1f} s, with seed {run.settings.seed}.\n"
         + f"Continue with: texgen resume {shlex.quote(str(run.folder))}\n" * interrupted
         + f"Draw it with: texgen render {shlex.quote(str(best))} --size 1024",
         file=sys.stderr,
