@@ -4,7 +4,7 @@ from functools import partial
 
 import texgen
 from texgen.bench.timing import fastest
-from texgen.materials.styles import STYLES
+from texgen.recipes.styles import STYLES
 
 COUNT = 20
 

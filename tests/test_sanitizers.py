@@ -55,7 +55,12 @@ def sanitized_pytest(tmp_path):
 @pytest.mark.sanitizers
 def test_the_c_is_clean_under_sanitizers(sanitized_pytest):
     suites = [ROOT / "tests" / name for name in SUITES]
-    assert sanitized_pytest("-x", "-k", f"not ({' or '.join(SLOW)})", *suites) == 0
+    assert (
+        sanitized_pytest(
+            "-x", "-n2", "--dist=loadfile", "-k", f"not ({' or '.join(SLOW)})", *suites
+        )
+        == 0
+    )
 
 
 @pytest.mark.fuzz

@@ -13,9 +13,9 @@ from texgen import TexgenError, subtrees
 from texgen.materials import finishing, grain, hints, priors, seeding
 from texgen.materials.easel import Easel
 from texgen.materials.numbers import numbers_of
-from texgen.materials.recipe import pack
-from texgen.materials.styles import NUMBER
 from texgen.native.workers import instruction_set
+from texgen.recipes.recipe import pack
+from texgen.recipes.styles import NUMBER
 from texgen.runs import config
 
 WALL = texgen.parse(

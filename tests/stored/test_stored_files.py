@@ -14,8 +14,8 @@ from store_files import recipe_layout
 
 import texgen
 from texgen.compiler.table import FIRST_OP
-from texgen.materials.styles import STYLES
 from texgen.native.trees import NODE
+from texgen.recipes.styles import STYLES
 from texgen.runs import config
 from texgen.runs.maps import ticks
 

@@ -3,8 +3,8 @@
 import re
 
 from ..errors import TexgenError, within
-from ..materials import recipe
-from ..materials.styles import is_recipe
+from ..recipes import recipe
+from ..recipes.styles import is_recipe
 from ..search.settings import Settings
 from ..trees import expressions, treefile
 from ..trees.texture import Texture, parse

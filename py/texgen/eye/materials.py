@@ -15,11 +15,12 @@ from ..drawing.backends import workers_for
 from ..drawing.rendering import render
 from ..engine.starting import recipe_from, recipe_in
 from ..imaging.pixels import Pixels
-from ..materials import breeding, finishing, grain, recipe, seeding
+from ..materials import breeding, finishing, grain, seeding
 from ..materials.easel import Easel
-from ..materials.recipe import Recipes
 from ..measuring.objective import Objective
 from ..native.planes import Pictures
+from ..recipes import recipe
+from ..recipes.recipe import Recipes
 from ..runs import config as configs
 from ..search.settings import Rate
 from ..trees.texture import Texture

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from .hints import Hints
-from .recipe import (
+from ..recipes.recipe import (
     COMMON,
     GENE,
     LAYER,
@@ -15,8 +14,9 @@ from .recipe import (
     place,
     set_layer_counts,
 )
+from ..recipes.styles import HIGHS, IS_STRUCTURE, LOWS, NUMBER, held, styles_of
+from .hints import Hints
 from .seeding import new_layers
-from .styles import HIGHS, IS_STRUCTURE, LOWS, NUMBER, held, styles_of
 
 _IS_SEED = np.array(
     [at.curve == "whole" for at in (*COMMON.values(), *[*LAYER.values()] * MAX_LAYERS)]

@@ -11,9 +11,9 @@ from ..imaging.pixels import Pixels
 from ..native.draw import Canvas, new_keeper
 from ..native.paint import Painter
 from ..native.planes import Pictures, blank_slots
+from ..recipes.recipe import Recipes, unpack
 from . import palette
 from .formula import express
-from .recipe import Recipes, unpack
 
 LITTER = 8  # children of one parent, which the tape draws in turn and from mostly kept results
 _KEPT_BYTES = 16 << 20  # for each thread

@@ -11,10 +11,11 @@ from ..compiler.table import CONSTANT
 from ..imaging.pixels import Pixels
 from ..native.paint import Palette
 from ..native.trees import NODE
+from ..recipes import recipe
 from ..search.settings import Settings
 from ..trees import expressions
 from ..trees.texture import Texture, parse
-from . import grain, recipe
+from . import grain
 from .easel import Easel
 from .formula import express
 

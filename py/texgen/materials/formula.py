@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from ..compiler.ops import TABLE
 from ..compiler.table import CONSTANT
 from ..native.trees import NODE, Batch
+from ..recipes.recipe import FIELDS, GRAIN, TINTS, Recipes, layer_counts, layers_of
+from ..recipes.styles import STYLES, styles_of
 from ..trees.texture import parse
 from .numbers import numbers_of
-from .recipe import FIELDS, GRAIN, TINTS, Recipes, layer_counts, layers_of
-from .styles import STYLES, styles_of
 
 _CODES = np.array([TABLE.ops[style.generator].code for style in STYLES.values()], np.uint32)
 _MARK = 1_000_000  # stands in for a number while a template is parsed

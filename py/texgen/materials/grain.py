@@ -18,6 +18,7 @@ from ..native.language import ARITY
 from ..native.trees import NODE
 from ..search import photos
 from ..search.settings import Settings
+from ..trees.expressions import packed_node
 from ..trees.texture import Texture, parse
 
 FINER_OCTAVES = 3
@@ -77,18 +78,14 @@ def _unit_strength(backend: str) -> float:
     return _strength(render(texture, 256, 1, backend), 64) / 0.1
 
 
-def _node(code: int, target: int = 0) -> bytes:
-    return np.array([code, target], np.uint32).tobytes()
-
-
 def _multiplied(texture: Texture, factor: Texture) -> Texture:
     """Each tree times the factor, which is one call with no shared subtrees."""
     nodes = np.frombuffer(bytearray(texture.genome), NODE)
     heights = (1 - np.take(ARITY, nodes["code"])).cumsum()  # of the stack, after each node
     roots = np.array([np.flatnonzero(heights == k + 1)[-1] for k in range(texture.tree_count)])
     # The first tree is followed by the factor, and the others by a reference to it.
-    reuse = _node(REFERENCE, roots[0] + len(factor))
-    tails = [at + _node(TABLE.ops["mul"].code) for at in (factor.genome, reuse, reuse)]
+    reuse = packed_node(REFERENCE, roots[0] + len(factor))
+    tails = [at + packed_node(TABLE.ops["mul"].code) for at in (factor.genome, reuse, reuse)]
     shifts = np.cumsum([0, *map(len, tails)], dtype=np.uint32) // NODE.itemsize
     targets, refers = nodes["target"], nodes["code"] == REFERENCE
     targets[refers] += shifts[roots.searchsorted(targets[refers])]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from . import recipe
-from .recipe import FIELDS, GRAIN, MAX_LAYERS, TINTS, Numbers, Recipes
-from .styles import CLUTTER, STYLES
+from ..recipes import recipe
+from ..recipes.recipe import FIELDS, GRAIN, MAX_LAYERS, TINTS, Numbers, Recipes
+from ..recipes.styles import CLUTTER, STYLES
 
 Named = dict[str, Numbers]
 

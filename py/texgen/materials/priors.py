@@ -7,9 +7,9 @@ photo has signs of it, and the simpler of two recipes that fit alike wins.
 import numpy as np
 
 from ..imaging.pixels import Pixels
+from ..recipes.recipe import GENE, LAYER, Numbers, Recipes, in_use, layer_counts, layers_of
+from ..recipes.styles import CLUTTER, IS_STRUCTURE, STYLES, styles_of
 from . import hints
-from .recipe import GENE, LAYER, Numbers, Recipes, in_use, layer_counts, layers_of
-from .styles import CLUTTER, IS_STRUCTURE, STYLES, styles_of
 
 _HANDICAP = 0.25  # of a style, in a photo without its sign
 _RELIEF_COST = 0.1

@@ -6,16 +6,16 @@ from numpy.typing import NDArray
 from ..drawing.backends import workers_for
 from ..imaging.pixels import Pixels
 from ..measuring.measures import Fitness, Values
-from ..measuring.objective import Objective
+from ..measuring.objective import Objectives
 from ..native.trees import Batch
-from ..search.behaviours import GENOME_BEHAVIOURS
+from ..recipes import recipe
+from ..recipes.recipe import Recipes, layer_counts, layers_of, pack, unpack
+from ..recipes.styles import styles_of
 from ..search.members import Members
 from ..search.settings import MaterialSettings, Settings
 from ..search.variation import Brood, share_out
-from . import breeding, hints, priors, recipe, seeding
+from . import breeding, hints, priors, seeding
 from .easel import LITTER, Easel
-from .recipe import Recipes, layer_counts, layers_of, pack, unpack
-from .styles import styles_of
 
 
 class RecipeVariation:
@@ -71,24 +71,18 @@ def _traits(recipes: Recipes) -> dict[str, Values]:
 
 class RecipeEvaluator:
     def __init__(self, settings: Settings, target: Pixels) -> None:
-        self._settings, self._target = settings.scoring, target
-        self._workers = workers_for(settings.threads)
+        self._settings = settings.scoring
         self._easel = Easel(target, settings.backend, settings.threads)
         self._head_starts = priors.head_starts(target)
-        self._objectives: dict[tuple[str, ...], Objective] = {}
+        workers, layout = workers_for(settings.threads), settings.scoring.layout
+        self._objectives = Objectives(target, False, workers, with_layout=layout)
 
     def __call__(
         self, batch: Batch, fitness: Fitness, behaviours: list[str]
     ) -> tuple[Values, dict[str, Values]]:
-        settings, key = self._settings, (repr(fitness), *behaviours)
-        if key not in self._objectives:
-            seen = [name for name in behaviours if name not in GENOME_BEHAVIOURS]
-            self._objectives[key] = Objective(
-                fitness, seen, self._target, False, self._workers, with_layout=settings.layout
-            )
-        recipes = unpack(batch.genomes())
+        settings, recipes = self._settings, unpack(batch.genomes())
         traits, drawn = _traits(recipes), (some for some, _ in self._easel.draw(recipes))
-        values, described = self._objectives[key].over(drawn)
+        values, described = self._objectives(fitness, behaviours).over(drawn)
         values += settings.layer_cost * priors.later_layers(recipes)
         values += settings.priors * priors.costs(recipes, self._head_starts)
         return values, described | traits

@@ -3,9 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..recipes.recipe import (
+    COMMON,
+    GENE,
+    LAYER,
+    LENGTH,
+    Recipes,
+    layers_of,
+    place,
+    set_layer_counts,
+)
+from ..recipes.styles import HIGHS, LOWS, NUMBER, STYLES, held
 from .hints import MAX_COUNT, Hints
-from .recipe import COMMON, GENE, LAYER, LENGTH, Recipes, layers_of, place, set_layer_counts
-from .styles import HIGHS, LOWS, NUMBER, STYLES, held
 
 _Floats = NDArray[np.float64]
 

@@ -16,8 +16,8 @@ from ..engine.loop import Row, SearchState
 from ..errors import TexgenError
 from ..imaging.images import fingerprint
 from ..imaging.pixels import Pixels
-from ..materials.styles import is_recipe
 from ..native.trees import NODE, count_trees
+from ..recipes.styles import is_recipe
 from ..search.guests import Visit
 from ..search.island import IslandState, batch_size
 from ..search.members import Members

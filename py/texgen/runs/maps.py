@@ -11,8 +11,8 @@ from PIL import Image, ImageDraw, ImageFont
 from ..drawing.rendering import render_many
 from ..imaging.images import to_image
 from ..imaging.pixels import Pixels, fit_within
-from ..materials.styles import STYLES
 from ..measuring.measures import describe
+from ..recipes.styles import STYLES
 from ..search.settings import Axis, IslandSettings, Settings
 from .results import Elite
 

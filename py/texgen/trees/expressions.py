@@ -30,14 +30,14 @@ def _constant(value: float) -> bytes:
     return struct.pack("=If", CONSTANT, value)
 
 
-def _node(code: int, target: int = 0) -> bytes:
+def packed_node(code: int, target: int = 0) -> bytes:
     return struct.pack("=II", code, target)
 
 
 def _reuse(genome: Sequence[bytes], position: int) -> bytes:
     """A node that stands for the subtree at `position`. Leaves are cheaper to repeat."""
     (code,) = struct.unpack_from("=I", genome[position])
-    return _node(REFERENCE, position) if code >= FIRST_OP else genome[position]
+    return packed_node(REFERENCE, position) if code >= FIRST_OP else genome[position]
 
 
 @dataclass
@@ -96,7 +96,7 @@ class _Parser:
             self._open.append(_Call(TABLE.ops[name]))
             return True
         elif name in INPUTS:
-            self.nodes.append(_node(INPUTS[name]))
+            self.nodes.append(packed_node(INPUTS[name]))
         elif name in self._roots:
             if (root := self._roots[name]) is None:
                 raise TexgenError(f"the shared subtree {name[:40]!r} contains itself")
@@ -129,7 +129,7 @@ class _Parser:
             plural = "s" * (arity != 1)
             raise TexgenError(f"{name} takes {arity} argument{plural}, not {inside.arguments}")
         else:
-            self.nodes.append(_node(inside.op.code))
+            self.nodes.append(packed_node(inside.op.code))
         self._open.pop()
         return False
 

@@ -102,7 +102,7 @@ _STRUCTURES = {
     }, 0.1),
 }
 # fmt: on
-STYLES = _MARKINGS | _STRUCTURES
+STYLES = _MARKINGS | _STRUCTURES  # stored recipes hold their numbers, so new ones go after these
 
 
 def _bounds() -> Recipes:
