@@ -113,7 +113,7 @@ class LiveRun:
 
     def _raised_budget(self, settings: Settings) -> int | None:
         """A new budget, if the present one is spent or too small for a stay of guests."""
-        usual, done = configs.usual_evaluations(settings.is_material), self.snapshot().evaluations
+        usual, done = configs.DEFAULT_EVALUATIONS, self.snapshot().evaluations
         more = min(settings.evaluations or usual, usual)
         size = sum(batch_size(settings, k) for k in range(len(settings.islands)))
         is_short = settings.evaluations and done + min(STAY * size, more) > settings.evaluations

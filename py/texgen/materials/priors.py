@@ -28,12 +28,16 @@ def head_starts(target: Pixels) -> Numbers:
 
 
 def costs(recipes: Recipes, starts: Numbers) -> Numbers:
-    """Lit noise can imitate any fine detail, but looks like foliage or foil."""
+    """A handicap counts in any layer, and a head start only in the first.
+
+    Lit noise can imitate any fine detail, but looks like foliage or foil.
+    """
     layers = layers_of(recipes)
     styles, reliefs = styles_of(layers), LAYER["relief"].decode(layers[..., GENE["relief"]])
     is_noise = ~IS_STRUCTURE[styles] & in_use(recipes)
     embossing = np.sqrt(np.abs(reliefs) * is_noise).sum(axis=1)
-    return np.asarray(_RELIEF_COST * embossing - starts[styles[:, 0]])
+    handicaps = (starts[styles].clip(None, 0) * in_use(recipes))[:, 1:].sum(axis=1)
+    return np.asarray(_RELIEF_COST * embossing - starts[styles[:, 0]] - handicaps)
 
 
 def later_layers(recipes: Recipes) -> Numbers:

@@ -55,16 +55,16 @@ _MARKINGS = {
     "stains": Style("fractal", _FLAT | _cells(1, 32) | {
         "a": (0.5, 1), "b": 0, "low": (0.3, 0.8), "width": (0.05, 0.5), "bevel": (0.1, 0.6),
         "ragged": (0.01, 0.1), "warp": (0, 0.5), "relief": (-1, 1),
-    }, 0.05),
+    }, 0.1),
     "veins": Style("fractal", _LINES | _cells(2, 24) | {
         "a": (0.2, 0.8), "b": 1, "c": 0, "patchy": (0, 0.1), "ragged": (0, 0.03),
     }, -0.1),
     "stripes": Style("waves", _SMOOTH | {"a": (0.05, 1), "c": (0, 0.3), "warp": (0, 0.4)}, 0.1),
     "fibres": Style("streaks", _SMOOTH | _cells(1, 20) | {"c": (0, 0.3), "warp": (0, 0.5)}, 0.1),
-    "tangle": Style("streaks", _FLAT | _cells(6, 28) | {
+    "tangle": Style("streaks", _FLAT | _cells(12, 28) | {
         "a": (0.6, 1), "c": (0.5, 1), "warp": (0, 0.5), "low": (0.4, 0.7), "width": (0.1, 0.5),
         "bevel": 1, "patchy": (0, 0.05), "ragged": 0, "relief": 0,
-    }, 0.1),
+    }, -0.1),
     "creases": Style("cells", _SMOOTH | _cells(2, 40) | {
         "a": 1, "b": (0, 0.3), "warp": (0.2, 0.9), "slope": (-0.3, 0.3),
     }),

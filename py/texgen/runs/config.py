@@ -50,7 +50,6 @@ MATERIALS = {
     "population": {"size": 128},
     "migration": {"interval": 3000, "offset": 30_000, "selection": "best", "destinations": "all"},
 }
-MATERIAL_EVALUATIONS = 360_000
 # The islands of a search for materials take these parts in turn: explore, develop and perfect.
 _PARTS = (
     {
@@ -68,10 +67,6 @@ _LEAST_ISLANDS = 3
 _VERBATIM = ("target", "start")
 _WEIGHTED = ("fitness", "crossovers", "mutations")  # tables whose keys are names
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+"""
-
-
-def usual_evaluations(is_material: bool) -> int:
-    return MATERIAL_EVALUATIONS if is_material else DEFAULT_EVALUATIONS
 
 
 def merged(base: Config, *others: Config) -> dict[str, Any]:
@@ -266,7 +261,7 @@ def resolve(given: Config) -> Settings:
     config.setdefault("genome", "rgb" if any(map(_needs_colour, islands)) else "grey")
     config.setdefault("seed", secrets.randbelow(10**9))
     if config.get("time") is None:
-        config.setdefault("evaluations", usual_evaluations(is_material))
+        config.setdefault("evaluations", DEFAULT_EVALUATIONS)
     settings = validated(config, Settings)
     for island in settings.islands:
         breeding, migration = island.breeding, island.migration

@@ -10,7 +10,7 @@ from msgspec import Meta
 from ..errors import TexgenError
 from ..imaging import images
 from ..live.snapshot import Map, Occupant
-from ..runs.config import usual_evaluations
+from ..runs.config import DEFAULT_EVALUATIONS
 from ..runs.evolving import SAMPLE, settings_for
 from ..runs.maps import ticks
 from ..search import photos
@@ -59,7 +59,7 @@ def start(
     crop: str | None = None,
     effort: Annotated[float, Meta(ge=0.001, le=100)] = 1,
 ) -> str:
-    evals = round(effort * usual_evaluations(kind == "material"))
+    evals = round(effort * DEFAULT_EVALUATIONS)
     return workspace.start(_photo(workspace, key), _OPTIONS[kind] | {"crop": crop, "evals": evals})
 
 
