@@ -13,6 +13,7 @@ from . import hints
 
 _HANDICAP = 0.25  # of a style, in a photo without its sign
 _RELIEF_COST = 0.1
+_COARSE = 12  # cells across; the relief of finer noise costs more
 
 
 def head_starts(target: Pixels) -> Numbers:
@@ -33,9 +34,13 @@ def costs(recipes: Recipes, starts: Numbers) -> Numbers:
     Lit noise can imitate any fine detail, but looks like foliage or foil.
     """
     layers = layers_of(recipes)
-    styles, reliefs = styles_of(layers), LAYER["relief"].decode(layers[..., GENE["relief"]])
+    styles = styles_of(layers)
+    reliefs, across, down = (
+        LAYER[name].decode(layers[..., GENE[name]]) for name in ("relief", "across", "down")
+    )
+    fineness = (np.sqrt(across * down) / _COARSE).clip(1, 3)
     is_noise = ~IS_STRUCTURE[styles] & in_use(recipes)
-    embossing = np.sqrt(np.abs(reliefs) * is_noise).sum(axis=1)
+    embossing = (np.sqrt(np.abs(reliefs)) * fineness * is_noise).sum(axis=1)
     handicaps = (starts[styles].clip(None, 0) * in_use(recipes))[:, 1:].sum(axis=1)
     return np.asarray(_RELIEF_COST * embossing - starts[styles[:, 0]] - handicaps)
 

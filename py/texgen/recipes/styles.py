@@ -37,12 +37,12 @@ _SOLID: Ranges = _EVEN_TINTS | {
     "cover": (0.7, 1), "patchy": (0, 0.03), "ragged": (0, 0.02), "relief": (0, 4),
 }
 _NET: Ranges = _LINES | _cells(2, 16) | {
-    "a": (0.6, 1), "b": (0, 0.6), "warp": (0.05, 0.7), "patchy": (0, 0.08), "ragged": (0, 0.03),
-    "tone": (0, 1), "slope": (-0.7, 0.7),
+    "a": (0.6, 1), "b": (0, 0.45), "warp": (0.05, 0.55), "patchy": (0, 0.08), "ragged": (0, 0.03),
+    "tone": (0, 1),
 }
 _PILE: Ranges = _SOLID | _cells(4, 44) | {
     "a": (0.7, 1), "c": (0.2, 0.9), "low": (0, 0.1), "width": (0.1, 0.7), "bevel": (0.4, 1),
-    "warp": (0.1, 0.5), "slope": (0.5, 2), "level": (0, 2), "tone": (0.3, 3), "relief": (0.3, 4),
+    "warp": (0.1, 0.35), "slope": (0.7, 2), "level": (0.2, 2), "tone": (0.5, 3), "relief": (0.3, 2),
 }
 _WALL: Ranges = _SOLID | _cells(2, 24) | {
     "a": 0, "b": (0.5, 1), "c": 0.5, "low": (0, 0.25), "width": (0.02, 0.3), "bevel": (0.1, 0.7),
@@ -79,8 +79,8 @@ _STRUCTURES = {
         "low": (0, 0.6), "width": (0.1, 1), "bevel": 1, "warp": (0, 0.3), "patchy": (0, 0.2),
         "tone": (0, 1), "relief": 0,
     }, -0.2),
-    "cracks": Style("cells", _NET | {"level": (0.2, 2)}, 0.05),
-    "mesh": Style("cells", _NET | {"level": (-2, -0.2)}),
+    "cracks": Style("cells", _NET | {"level": (0.3, 2), "slope": (-0.1, 0.7)}, 0.05),
+    "mesh": Style("cells", _NET | {"level": (-2, -0.3), "slope": (-0.7, 0.1)}),
     "blades": Style("scatter", _cells(8, 32) | {
         "a": (0.8, 1), "b": (0.6, 1), "low": 0, "width": (0.1, 1), "cover": (-1, 0),
         "warp": (0.1, 0.7), "patchy": 0, "ragged": 0, "bevel": (0.5, 1), "level": (0, 2),
@@ -88,9 +88,9 @@ _STRUCTURES = {
     "stones": Style("cells", _SOLID | _cells(4, 24) | {
         "a": (0.5, 1), "b": (0.1, 1), "low": (0, 0.15), "width": (0.02, 0.3), "bevel": (0.1, 0.8),
         "warp": (0.05, 0.4), "slope": (0, 2), "tone": (0.3, 3), "level": (0.3, 2),
-    }, 0.3, "shadows", 0.7),
-    "pebbles": Style("scatter", _PILE | {"b": (0.1, 0.4)}, 0.4, "shadows", 0.45),
-    "rubble": Style("shards", _PILE | {"a": (0.9, 1), "b": (0, 0.6)}, 0.4, "shadows", 0.6),
+    }, 0.4, "shadows", 0.7),
+    "pebbles": Style("scatter", _PILE | {"b": (0.1, 0.4)}, 0.6, "shadows", 0.45),
+    "rubble": Style("shards", _PILE | {"a": (0.9, 1), "b": (0, 0.6)}, 0.6, "shadows", 0.6),
     "tiles": Style("bricks", _SOLID | {
         "low": (0, 0.35), "width": (0.02, 0.1), "bevel": (0.03, 0.2), "warp": (0, 0.03),
         "patchy": (0, 0.01), "ragged": (0, 0.008), "slope": (-0.3, 0.5),
