@@ -8,12 +8,13 @@ import numpy as np
 
 from ..imaging.pixels import Pixels
 from ..recipes.recipe import GENE, LAYER, Numbers, Recipes, in_use, layer_counts, layers_of
-from ..recipes.styles import CLUTTER, IS_STRUCTURE, STYLES, styles_of
+from ..recipes.styles import CLUTTER, LOWS, STYLES, styles_of
 from . import hints
 
 _HANDICAP = 0.25  # of a style, in a photo without its sign
 _RELIEF_COST = 0.1
 _COARSE = 12  # cells across; the relief of finer noise costs more
+_IS_SOLID = LAYER["cover"].decode(LOWS[:, GENE["cover"]]) > 0.5
 
 
 def head_starts(target: Pixels) -> Numbers:
@@ -31,7 +32,7 @@ def head_starts(target: Pixels) -> Numbers:
 def costs(recipes: Recipes, starts: Numbers) -> Numbers:
     """A handicap counts in any layer, and a head start only in the first.
 
-    Lit noise can imitate any fine detail, but looks like foliage or foil.
+    Lit noise and lines can imitate any fine detail, but look like foliage or foil.
     """
     layers = layers_of(recipes)
     styles = styles_of(layers)
@@ -39,8 +40,8 @@ def costs(recipes: Recipes, starts: Numbers) -> Numbers:
         LAYER[name].decode(layers[..., GENE[name]]) for name in ("relief", "across", "down")
     )
     fineness = (np.sqrt(across * down) / _COARSE).clip(1, 3)
-    is_noise = ~IS_STRUCTURE[styles] & in_use(recipes)
-    embossing = (np.sqrt(np.abs(reliefs)) * fineness * is_noise).sum(axis=1)
+    is_flat = ~_IS_SOLID[styles] & in_use(recipes)
+    embossing = (np.sqrt(np.abs(reliefs)) * fineness * is_flat).sum(axis=1)
     handicaps = (starts[styles].clip(None, 0) * in_use(recipes))[:, 1:].sum(axis=1)
     return np.asarray(_RELIEF_COST * embossing - starts[styles[:, 0]] - handicaps)
 

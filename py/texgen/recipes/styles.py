@@ -53,8 +53,8 @@ _WALL: Ranges = _SOLID | _cells(2, 24) | {
 _MARKINGS = {
     "rough": Style("fractal", _SMOOTH | {"a": (0.4, 0.95), "b": 0, "warp": (0, 0.5)}, 0.15),
     "stains": Style("fractal", _FLAT | _cells(1, 32) | {
-        "a": (0.5, 1), "b": 0, "low": (0.3, 0.8), "width": (0.05, 0.5), "bevel": (0.1, 0.6),
-        "ragged": (0.01, 0.1), "warp": (0, 0.5), "relief": (-1, 1),
+        "a": (0.5, 1), "b": 0, "low": (0.3, 0.8), "width": (0.05, 0.5), "bevel": 1,
+        "ragged": (0.01, 0.1), "warp": (0, 0.5), "relief": 0,
     }, 0.1),
     "veins": Style("fractal", _LINES | _cells(2, 24) | {
         "a": (0.2, 0.8), "b": 1, "c": 0, "patchy": (0, 0.1), "ragged": (0, 0.03),
@@ -80,7 +80,7 @@ _STRUCTURES = {
         "tone": (0, 1), "relief": 0,
     }, -0.2),
     "cracks": Style("cells", _NET | {"level": (0.3, 2), "slope": (-0.1, 0.7)}, 0.05),
-    "mesh": Style("cells", _NET | {"level": (-2, -0.3), "slope": (-0.7, 0.1)}),
+    "mesh": Style("cells", _NET | {"level": (-2, -0.3), "slope": (-0.7, 0.1)}, -0.1),
     "blades": Style("scatter", _cells(8, 32) | {
         "a": (0.8, 1), "b": (0.6, 1), "low": 0, "width": (0.1, 1), "cover": (-1, 0),
         "warp": (0.1, 0.7), "patchy": 0, "ragged": 0, "bevel": (0.5, 1), "level": (0, 2),
