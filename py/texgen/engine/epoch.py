@@ -40,9 +40,11 @@ def _genomes_in_play(settings: Settings, island: int) -> int:
 def _tools(settings: Settings, target: Pixels) -> tuple[Evaluate, Sequence[Scheme]]:
     """The evaluator that the islands share, and each one's variation scheme."""
     if settings.is_material:
+        from ..materials import hints
         from ..materials.searching import RecipeEvaluator, RecipeVariation
 
-        schemes = [RecipeVariation(island.material, target) for island in settings.islands]
+        found = hints.find(target)
+        schemes = [RecipeVariation(island.material, found) for island in settings.islands]
         return RecipeEvaluator(settings, target), schemes
     backend, workers = backend_for(settings.backend), workers_for(settings.threads)
     evaluator = Evaluator(

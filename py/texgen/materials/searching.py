@@ -19,9 +19,9 @@ from .easel import LITTER, Easel
 
 
 class RecipeVariation:
-    def __init__(self, settings: MaterialSettings, target: Pixels) -> None:
+    def __init__(self, settings: MaterialSettings, found: hints.Hints) -> None:
         self._settings = settings
-        self._hints = hints.find(target) if settings.hints else None
+        self._hints = found if settings.hints else None
 
     def initialise(self, count: int, rng: np.random.Generator) -> Brood:
         return Brood(pack(seeding.new_recipes(count, self._hints, rng)), np.full(count, np.inf), {})
